@@ -22,7 +22,10 @@ endif
 PROJECT_CFLAGS := -std=c11 -ffp-contract=off -fno-math-errno -pthread $(WARNINGS)
 COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
-LIB_LIBS := -ljansson -lyaml -lm
+# Only __cxa_demangle comes from the C++ runtime. GCC's libsupc++ is an archive, so nothing more is
+# loaded at start-up. macOS and Emscripten have LLVM's runtime.
+CXX_RUNTIME ?= $(if $(filter Darwin emcc,$(shell uname) $(notdir $(CC))),-lc++abi,-lsupc++)
+LIB_LIBS := -ljansson -lyaml -lutf8proc $(CXX_RUNTIME) -lm
 TOOL_LIBS := -ledit -lncursesw
 
 find = $(sort $(shell find $(1) -name '$(2)' -not -path '*/node_modules/*' 2>/dev/null))

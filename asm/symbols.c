@@ -2,7 +2,7 @@
 
 #include "asm/habits.h"
 #include "asm/report.h"
-#include "support/plain_name.h"
+#include "support/demangle.h"
 
 #include <string.h>
 
@@ -111,8 +111,8 @@ static void report_missing(Assembler *as, const Expr *name, const char *what, un
         if (!(kinds >> symbol->kind & 1))
             continue;
         if (is_in_sight(as, symbol, name->at)) {
-            suggestion_offer(&near, is_mangled(symbol) ? plain_name_of(as->pool, symbol->name)
-                                                       : symbol->name);
+            suggestion_offer(&near,
+                             is_mangled(symbol) ? demangle(as->pool, symbol->name) : symbol->name);
         } else if (strcmp(symbol->name, name->text) == 0) {
             report_note(as, symbol->at,
                         symbol->kind < SYMBOL_LABEL ? "this one belongs to its own file"

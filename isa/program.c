@@ -1,6 +1,6 @@
 #include "isa/program.h"
 
-#include "support/plain_name.h"
+#include "support/demangle.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -99,7 +99,7 @@ void variable_name_element(const Variable *variable, uint64_t offset, Text *name
     }
     indexes[0] = element; // The first index is the one that runs past the end.
 
-    text_add(name, plain_name_of(name->pool, variable->name));
+    text_add(name, demangle(name->pool, variable->name));
     unsigned shown = variable->rank == 0 && element > 0 ? 1 : variable->rank;
     for (unsigned i = 0; i < shown; i++)
         text_printf(name, "[%" PRIu64 "]", indexes[i]);

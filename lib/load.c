@@ -1,7 +1,7 @@
 #include "lib/load.h"
 
 #include "isa/binary.h"
-#include "support/plain_name.h"
+#include "support/demangle.h"
 
 #include <fcntl.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "isa/disassemble.h"
 #include "support/arith.h"
-#include "support/plain_name.h"
+#include "support/demangle.h"
 
 #include <inttypes.h>
 
@@ -14,7 +14,7 @@ static void add_position(Dim3 shape, uint64_t index, Text *text) {
 }
 
 const char *describe_function(Pool *pool, const Program *program, uint32_t function) {
-    return plain_name_of(pool, program->functions.items[function].name);
+    return demangle(pool, program->functions.items[function].name);
 }
 
 const char *describe_access(const Instruction *instruction) {
@@ -108,7 +108,7 @@ static const Variable *nearest_variable(const LaunchState *launch, uint32_t addr
 
 static void add_declaration(const LaunchState *launch, const Variable *variable, Text *text) {
     text_printf(text, "%s%s %s", variable->space == SPACE_SHARED ? "shared " : "",
-                type_table[variable->type].name, plain_name_of(text->pool, variable->name));
+                type_table[variable->type].name, demangle(text->pool, variable->name));
     if (variable->dynamic)
         text_printf(text, "[], to which the launch gave %u bytes", launch->launch->shared_bytes);
     for (unsigned i = 0; !variable->dynamic && i < variable->rank; i++)

@@ -4,7 +4,7 @@
 #include "isa/spelling.h"
 #include "isa/values.h"
 #include "support/arith.h"
-#include "support/plain_name.h"
+#include "support/demangle.h"
 
 #include <string.h>
 
@@ -192,7 +192,7 @@ static unsigned register_cap(const PtxFunction *kernel) {
 static void add_heading(Emitter *emitter) {
     const Routine *routine = emitter->routine;
     Text *text = emitter->text;
-    const char *separator = "", *plain = plain_name_of(emitter->pool, routine->function->name);
+    const char *separator = "", *plain = demangle(emitter->pool, routine->function->name);
     if (strcmp(plain, routine->function->name) != 0)
         text_printf(text, "; %s\n", plain);
     text_add(text, routine->function->is_kernel ? ".kernel " : ".func ");

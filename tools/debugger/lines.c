@@ -1,6 +1,6 @@
 #include "tools/debugger/lines.h"
 
-#include "support/plain_name.h"
+#include "support/demangle.h"
 #include "tools/common/strings.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "tools/profile/profile.h"
 
 #include "support/arith.h"
-#include "support/plain_name.h"
+#include "support/demangle.h"
 #include "tools/session/summary.h"
 
 #include <inttypes.h>
@@ -65,8 +65,7 @@ const char *section_title(Pool *pool, const Profile *profile, const Section *sec
     if (section->launch_count == 1) {
         summary_add_launch(profile->program, launch, &title);
     } else {
-        const char *name =
-            plain_name_of(pool, profile->program->functions.items[launch->kernel].name);
+        const char *name = demangle(pool, profile->program->functions.items[launch->kernel].name);
         text_add_printable(&title, name, strlen(name));
         text_printf(&title, ", %" PRIu64 " launches", section->launch_count);
     }

@@ -2,7 +2,7 @@
 
 #include "isa/data/data.h"
 #include "support/arith.h"
-#include "support/plain_name.h"
+#include "support/demangle.h"
 #include "tools/as/listing.h"
 #include "tools/common/clock.h"
 #include "tools/common/console.h"
@@ -101,7 +101,7 @@ static void warn_if_nothing_is_launched(const Program *program, Diagnostics *dia
         if (function->is_kernel) {
             diag_warning(diagnostics, NO_SPAN, "no kernel is launched");
             diag_hint(diagnostics, "add a .launch, or give --launch '%s<<<BLOCKS, THREADS>>>(%s)'",
-                      plain_name_of(program->pool, function->name),
+                      demangle(program->pool, function->name),
                       function->parameters.count > 0 ? "ARGUMENTS" : "");
             return;
         }

@@ -1,6 +1,6 @@
 #include "tools/session/summary.h"
 
-#include "support/plain_name.h"
+#include "support/demangle.h"
 #include "tools/common/words.h"
 
 #include <inttypes.h>
@@ -14,7 +14,7 @@ static void add_name(Text *text, const char *name) {
 }
 
 static void add_kernel_name(const Program *program, uint32_t kernel, Text *text) {
-    add_name(text, plain_name_of(text->pool, program->functions.items[kernel].name));
+    add_name(text, demangle(text->pool, program->functions.items[kernel].name));
 }
 
 static void add_count(Text *text, uint64_t count, const char *one, const char *many) {

@@ -1,7 +1,7 @@
 // Warps as threads, their frames, and the numbers by which the client refers to those.
 #include "tools/debugger/dap/adapter.h"
 
-#include "support/plain_name.h"
+#include "support/demangle.h"
 #include "vm/describe.h"
 
 json_int_t handle_add(Adapter *adapter, Handle handle) {
@@ -150,7 +150,7 @@ static json_t *describe_frame(Request *request, Handle handle) {
     }
     const Op *op = handle.op;
     json_put(&frame, "name",
-             json_text(plain_name_of(request->pool, program->functions.items[op->function].name)));
+             json_text(demangle(request->pool, program->functions.items[op->function].name)));
     json_put(&frame, "instructionPointerReference",
              json_address(code_address(op->function, op->index)));
     uint32_t instruction = sight_instruction(program, op);

@@ -1,6 +1,6 @@
 // What the words of an expression stand for: registers, %names, arguments, variables, functions.
 #include "support/arith.h"
-#include "support/plain_name.h"
+#include "support/demangle.h"
 #include "tools/debugger/expression/tree.h"
 
 #include <ctype.h>
@@ -225,9 +225,9 @@ static Expression *report_unknown(Builder *builder, const char *word, Suggestion
     Expression *node =
         scope->function == NO_INDEX
             ? build_error(builder, "there is no global '%s', and no warp is in focus", word)
-            : build_error(builder, "there is no '%s' in '%s'", word,
-                          plain_name_of(builder->pool,
-                                        scope->program->functions.items[scope->function].name));
+            : build_error(
+                  builder, "there is no '%s' in '%s'", word,
+                  demangle(builder->pool, scope->program->functions.items[scope->function].name));
     if (is_first_error)
         diag_suggest(builder->diagnostics, near);
     return node;

@@ -1,7 +1,7 @@
 // Where the run is, and what its warps are doing.
 #include "tools/debugger/views/views.h"
 
-#include "support/plain_name.h"
+#include "support/demangle.h"
 #include "tools/debugger/travel/journey.h"
 #include "tools/session/summary.h"
 #include "vm/describe.h"
@@ -56,7 +56,7 @@ void view_where(const Debugger *debugger, uint32_t instruction, Text *text) {
 
 static void add_function_and_line(const Debugger *debugger, const Op *op, Text *text) {
     const char *symbol = debugger->program->functions.items[op->function].name;
-    text_printf(text, "%s at ", plain_name_of(text->pool, symbol));
+    text_printf(text, "%s at ", demangle(text->pool, symbol));
     view_where(debugger, op->index, text);
 }
 

@@ -1,6 +1,6 @@
 // The names that C++ programmers write, from the symbols that their compilers make of them.
-#ifndef SUPPORT_PLAIN_NAME_H
-#define SUPPORT_PLAIN_NAME_H
+#ifndef SUPPORT_DEMANGLE_H
+#define SUPPORT_DEMANGLE_H
 
 #include "support/diagnostics.h"
 #include "support/vec.h"
@@ -20,7 +20,8 @@ void plain_name_offer(PlainName *search, const char *symbol);
 // none did (`matches.count` is 0), it reports nothing.
 const char *plain_name_choose(const PlainName *search, Span span, Diagnostics *diagnostics);
 
-// The symbol as its author wrote it, `ops::scale<float>`, or the symbol itself if not mangled.
-const char *plain_name_of(Pool *pool, const char *symbol);
+// The name as its author wrote it, `ops::scale<float>`, with no parameters, return type or ABI
+// tags. A symbol that is not mangled is given back.
+const char *demangle(Pool *pool, const char *symbol);
 
 #endif
