@@ -40,6 +40,7 @@ LayoutProblem *layout_add_problem(LayoutProblems *problems, const Program *progr
 typedef struct {
     bool *reaches;           // For each function. An indirect call reaches every one whose address
                              // the program takes.
+    IndexList functions;     // The same as a list, in no particular order.
     uint32_t registers;      // One more than the highest number used; 0 if none is.
     uint32_t specials;       // A bit for each Special that is read.
     uint32_t tensor_types;   // A bit for each Type of mma.

@@ -179,6 +179,7 @@ KernelNeeds kernel_needs(Pool *pool, const Program *program, const Launch *launc
     reach_add_arguments(reach, launch);
     VEC_FOR_EACH (index, &reach->functions) {
         needs.reaches[*index] = true;
+        VEC_PUSH(pool, &needs.functions, *index);
         add_code_needs(program, &program->functions.items[*index], &needs);
     }
     add_shared_needs(program, &reach->variables, launch, &needs);

@@ -14,7 +14,7 @@ static json_t *shape_json(Dim3 shape) {
 }
 
 static json_t *launch_json(const Run *run, size_t index) {
-    LaunchStatistics statistics = engine_launch_statistics(run->engine, index);
+    LaunchStatistics statistics = run_launch_statistics(run, index);
     const Launch *launch = statistics.launch;
     json_t *object = json_object();
     json_put(&object, "kernel", json_text(run->program->functions.items[launch->kernel].name));
@@ -83,7 +83,7 @@ json_t *run_json(const Run *run) {
     json_put(&object, "findings", findings);
 
     json_t *launches = json_array();
-    for (size_t i = 0; i < engine_launch_count(run->engine); i++)
+    for (size_t i = 0; i < device_launch_count(run->device); i++)
         json_push(&launches, launch_json(run, i));
     json_put(&object, "launches", launches);
     return object;

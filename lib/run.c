@@ -1,6 +1,20 @@
 #include "lib/run.h"
 
-void run_conclude(Run *run, Pool *pool, EngineStatus status, Diagnostics *diagnostics) {
+bool run_start(Run *run, Pool *pool, const DeviceOptions *options, Diagnostics *diagnostics) {
+    run->timed = !options->fast;
+    run->device = device_new(pool, run->program, run->machine, options, diagnostics);
+    return run->device != NULL;
+}
+
+LaunchStatistics run_launch_statistics(const Run *run, size_t launch) {
+    return device_launch_statistics(run->device, launch);
+}
+
+const uint8_t *run_global(const Run *run, uint32_t variable) {
+    return device_global(run->device, variable);
+}
+
+void run_conclude(Run *run, Pool *pool, DeviceStatus status, Diagnostics *diagnostics) {
     run->status = status;
     run->message = NULL;
     if (run->checker)
@@ -9,18 +23,18 @@ void run_conclude(Run *run, Pool *pool, EngineStatus status, Diagnostics *diagno
     VEC_FOR_EACH (finding, &run->findings)
         finding_report(*finding, run->program, diagnostics);
     diagnostics->errors = errors; // However many findings there are, a fault is still shown.
-    if (status != ENGINE_FAULT && status != ENGINE_LIMIT)
+    if (status != DEVICE_FAULT && status != DEVICE_LIMIT)
         return;
     size_t start = diagnostics->text.length;
-    engine_report(run->engine, diagnostics);
+    report_fault(run->device, diagnostics);
     run->message = pool_string(pool, text_string(&diagnostics->text) + start);
 }
 
-const char *run_status_name(EngineStatus status, bool has_findings) {
+const char *run_status_name(DeviceStatus status, bool has_findings) {
     switch (status) {
-    case ENGINE_DONE: return has_findings ? "findings" : "ok";
-    case ENGINE_FAULT: return "fault";
-    case ENGINE_LIMIT: return "limit";
+    case DEVICE_DONE: return has_findings ? "findings" : "ok";
+    case DEVICE_FAULT: return "fault";
+    case DEVICE_LIMIT: return "limit";
     default: return "unfinished";
     }
 }

@@ -7,18 +7,28 @@
 typedef struct {
     const Program *program;
     const Machine *machine;
-    Engine *engine;
+    Device *device;
     bool timed;
-    EngineStatus status;
-    const char *message; // What engine_report said, after a fault or a limit; otherwise NULL.
+    DeviceStatus status;
+    const char *message; // What device_report said, after a fault or a limit; otherwise NULL.
     Checker *checker;    // NULL if the run is not checked.
     FindingList findings;
 } Run;
 
+// Makes the run's device, which device_free frees. False, with errors, if the program does not fit
+// the machine or cannot run on it.
+bool run_start(Run *run, Pool *pool, const DeviceOptions *options, Diagnostics *diagnostics);
+
+// Of a launch that has begun. The last may be unfinished, and is counted up to now.
+LaunchStatistics run_launch_statistics(const Run *run, size_t launch);
+// The bytes of a global. They hold every store that has issued once the run has ended. NULL if the
+// globals alone are over the memory limit.
+const uint8_t *run_global(const Run *run, uint32_t variable);
+
 // Notes how the run ended, and reports the checker's findings and a fault or a limit.
-void run_conclude(Run *run, Pool *pool, EngineStatus status, Diagnostics *diagnostics);
+void run_conclude(Run *run, Pool *pool, DeviceStatus status, Diagnostics *diagnostics);
 
 // What --json calls the way that a run ended.
-const char *run_status_name(EngineStatus status, bool has_findings);
+const char *run_status_name(DeviceStatus status, bool has_findings);
 
 #endif

@@ -65,8 +65,8 @@ _Static_assert(DEFAULT_MAX_INSTRUCTIONS == 1000000000 && DEFAULT_STACK_MEMORY ==
                    DEFAULT_MAX_OUTPUT == 256 << 20,
                "the help above and docs/commands.md state the default limits");
 
-EngineOptions settings_engine_options(const Settings *settings) {
-    return (EngineOptions){
+DeviceOptions settings_device_options(const Settings *settings) {
+    return (DeviceOptions){
         .fast = settings->fast,
         .jobs = (unsigned)settings->jobs.value,
         .shuffle = settings->shuffle.given,
@@ -78,9 +78,9 @@ EngineOptions settings_engine_options(const Settings *settings) {
     };
 }
 
-Checker *settings_attach_checker(const Settings *settings, Pool *pool, Engine *engine,
+Checker *settings_attach_checker(const Settings *settings, Pool *pool, Device *device,
                                  const Program *program) {
     if (!settings->check && !settings->check_lanes)
         return NULL;
-    return checker_attach(pool, engine, program, &(CheckOptions){.lanes = settings->check_lanes});
+    return checker_attach(pool, device, program, &(CheckOptions){.lanes = settings->check_lanes});
 }

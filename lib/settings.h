@@ -40,9 +40,9 @@ extern const Option assembler_options[], program_options[], machine_options[], e
 // clang-format on
 
 // The caller adds where the output goes.
-EngineOptions settings_engine_options(const Settings *settings);
+DeviceOptions settings_device_options(const Settings *settings);
 // Gives a new engine the checker that the settings ask for. NULL if they ask for none.
-Checker *settings_attach_checker(const Settings *settings, Pool *pool, Engine *engine,
+Checker *settings_attach_checker(const Settings *settings, Pool *pool, Device *device,
                                  const Program *program);
 
 #endif

@@ -94,13 +94,13 @@ static void list_figures(const Figures *figures, bool timed, StatisticList *list
 }
 
 static Figures launch_figures(const Run *run, size_t index) {
-    LaunchStatistics launch = engine_launch_statistics(run->engine, index);
+    LaunchStatistics launch = run_launch_statistics(run, index);
     return (Figures){launch, launch_occupancy(run->machine, &launch),
                      machine_seconds(run->machine, launch.cycles)};
 }
 
 static Figures whole_run_figures(const Run *run) {
-    size_t count = engine_launch_count(run->engine);
+    size_t count = device_launch_count(run->device);
     Figures sum = count > 0 ? launch_figures(run, 0) : (Figures){0};
     for (size_t i = 1; i < count; i++) {
         Figures next = launch_figures(run, i);
@@ -111,7 +111,7 @@ static Figures whole_run_figures(const Run *run) {
         if (next.occupancy < sum.occupancy)
             sum.occupancy = next.occupancy;
     }
-    sum.launch.cycles = engine_now(run->engine).cycle;
+    sum.launch.cycles = device_now(run->device).cycle;
     sum.seconds = machine_seconds(run->machine, sum.launch.cycles);
     return sum;
 }

@@ -153,11 +153,11 @@ static ExitStatus load_other(Job *job, const StringList *outputs) {
 static ExitStatus run_session(Job *job, Session *session) {
     Invocation *invocation = job->invocation;
     Recorder *recorder = recorder_start(invocation->pool, &session->run, budget_of(job));
-    EngineStatus ending = session_run(session, MOMENT_END);
+    DeviceStatus ending = session_run(session, MOMENT_END);
     ExitStatus later = STATUS_DONE;
-    if (ending != ENGINE_PAUSED && job->options->against)
+    if (ending != DEVICE_PAUSED && job->options->against)
         later = variant_run(invocation, &job->other, budget_of(job));
-    if (ending == ENGINE_PAUSED || console_is_interrupted())
+    if (ending == DEVICE_PAUSED || console_is_interrupted())
         return session_finish(session, ending, NULL, NULL);
 
     job->profile = recorder_finish(

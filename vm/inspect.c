@@ -7,20 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-const EngineOptions *engine_settled_options(const Engine *engine) {
-    return &engine->options;
+const DeviceOptions *device_settled_options(const Device *device) {
+    return &device->options;
 }
 
-EngineStatus engine_status(const Engine *engine) {
-    return engine->state->status;
+DeviceStatus device_status(const Device *device) {
+    return device->state->status;
 }
 
-Fault engine_fault(const Engine *engine) {
-    return engine->state->fault;
+Fault device_fault(const Device *device) {
+    return device->state->fault;
 }
 
-const LaunchState *engine_launch(const Engine *engine) {
-    return engine->state->grid ? &engine->state->grid->launch : NULL;
+const LaunchState *device_present_launch(const Device *device) {
+    return device->state->grid ? &device->state->grid->launch : NULL;
 }
 
 static int by_index(const void *left, const void *right) {
@@ -28,11 +28,11 @@ static int by_index(const void *left, const void *right) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
-BlockList engine_blocks(Pool *pool, const Engine *engine) {
+BlockList device_blocks(Pool *pool, const Device *device) {
     BlockList blocks = {0};
-    if (!engine->state->grid)
+    if (!device->state->grid)
         return blocks;
-    VEC_FOR_EACH (core, &engine->state->grid->cores)
+    VEC_FOR_EACH (core, &device->state->grid->cores)
         VEC_FOR_EACH (place, &(*core)->places)
             if ((*place)->resident)
                 VEC_PUSH(pool, &blocks, *place);
@@ -41,18 +41,18 @@ BlockList engine_blocks(Pool *pool, const Engine *engine) {
     return blocks;
 }
 
-EngineStatus engine_issue(Engine *engine) {
-    engine->halts_after_issue = true;
-    EngineStatus status =
-        engine_run(engine, (Moment){NO_LIMIT, engine->state->now.instructions + 1});
-    engine->halts_after_issue = false;
+DeviceStatus device_issue(Device *device) {
+    device->halts_after_issue = true;
+    DeviceStatus status =
+        device_run(device, (Moment){NO_LIMIT, device->state->now.instructions + 1});
+    device->halts_after_issue = false;
     return status;
 }
 
-static Space space_seen(const Engine *engine, const Warp *warp, uint32_t address, uint32_t count) {
+static Space space_seen(const Device *device, const Warp *warp, uint32_t address, uint32_t count) {
     if (warp)
         return space_of(warp->block->launch, address, count);
-    const GlobalMemory *memory = engine->state->memory;
+    const GlobalMemory *memory = device->state->memory;
     return memory && global_bytes(memory, address, count) ? SPACE_GLOBAL : SPACE_COUNT;
 }
 
@@ -85,12 +85,12 @@ static void apply_lane(const PendingWrite *write, unsigned lane, uint32_t addres
 }
 
 // Reads globals as they will be once the SMs' pending writes have been done, in order of issue.
-static void read_globals(const Engine *engine, uint32_t address, uint32_t count, uint8_t *bytes) {
+static void read_globals(const Device *device, uint32_t address, uint32_t count, uint8_t *bytes) {
     enum { WIDEST_ACCESS = 16 }; // The copy has whole accesses, since an atomic needs all its word.
-    const State *state = engine->state;
+    const State *state = device->state;
     uint32_t start = address / WIDEST_ACCESS * WIDEST_ACCESS;
     uint64_t span = round_up((uint64_t)address + count, WIDEST_ACCESS) - start;
-    Pool *pool = pool_new(engine->pool);
+    Pool *pool = pool_new(device->pool);
     uint8_t *copy = pool_alloc(pool, span, 1);
     for (uint64_t i = 0; i < span; i++) {
         const uint8_t *byte = global_bytes(state->memory, (uint32_t)(start + i), 1);
@@ -111,11 +111,11 @@ static void read_globals(const Engine *engine, uint32_t address, uint32_t count,
     pool_destroy(pool);
 }
 
-bool engine_read(const Engine *engine, const Warp *warp, unsigned lane, uint32_t address,
+bool device_read(const Device *device, const Warp *warp, unsigned lane, uint32_t address,
                  uint32_t count, uint8_t *bytes) {
-    Space space = space_seen(engine, warp, address, count);
+    Space space = space_seen(device, warp, address, count);
     if (space == SPACE_GLOBAL)
-        read_globals(engine, address, count, bytes);
+        read_globals(device, address, count, bytes);
     else if (space != SPACE_COUNT)
         for (uint32_t i = 0; i < count; i++)
             lane_peek(warp, lane, address + i, &bytes[i]);
@@ -132,10 +132,10 @@ static void reach_freely(State *state, Warp *warp, uint32_t address) {
     state->budget.memory -= min_u64(state->budget.memory, NO_LIMIT - unlimited.memory);
 }
 
-bool engine_write(Engine *engine, Warp *warp, unsigned lane, uint32_t address, uint32_t count,
+bool device_write(Device *device, Warp *warp, unsigned lane, uint32_t address, uint32_t count,
                   const uint8_t *bytes) {
-    State *state = engine->state;
-    Space space = space_seen(engine, warp, address, count);
+    State *state = device->state;
+    Space space = space_seen(device, warp, address, count);
     for (uint32_t i = 0; space != SPACE_COUNT && i < count; i++) {
         if (space == SPACE_LOCAL)
             reach_freely(state, warp, address + i);
@@ -183,53 +183,53 @@ WarpWait warp_wait(const Warp *warp) {
                       scoreboard[latest] & 1};
 }
 
-Pool *engine_state_pool(const Engine *engine) {
-    return engine->state_pool;
+Pool *device_state_pool(const Device *device) {
+    return device->state_pool;
 }
 
-void **engine_observer_state(const Engine *engine) {
-    return &engine->state->observer_state;
+void **device_observer_state(const Device *device) {
+    return &device->state->observer_state;
 }
 
-EngineSnapshot *engine_snapshot(const Engine *engine, const EngineSnapshot *last, size_t most_bytes,
+DeviceSnapshot *device_snapshot(const Device *device, const DeviceSnapshot *last, size_t most_bytes,
                                 SnapshotCost *cost) {
-    EngineSnapshot *snapshot = malloc(sizeof *snapshot);
+    DeviceSnapshot *snapshot = malloc(sizeof *snapshot);
     if (!snapshot)
         return NULL;
-    *snapshot = (EngineSnapshot){
-        pool_snapshot(engine->state_pool, last ? last->blocks : NULL, most_bytes, cost),
-        engine->state};
+    *snapshot = (DeviceSnapshot){
+        pool_snapshot(device->state_pool, last ? last->blocks : NULL, most_bytes, cost),
+        device->state};
     if (snapshot->blocks)
         return snapshot;
     free(snapshot);
     return NULL;
 }
 
-void engine_restore(Engine *engine, const EngineSnapshot *snapshot) {
+void device_restore(Device *device, const DeviceSnapshot *snapshot) {
     if (snapshot) {
-        pool_restore(engine->state_pool, snapshot->blocks);
-        engine->state = snapshot->state;
+        pool_restore(device->state_pool, snapshot->blocks);
+        device->state = snapshot->state;
     } else {
-        engine_start_run(engine);
+        device_start_run(device);
     }
-    if (engine->state->grid)
-        code_bind_launch(engine->code, engine->state->grid->launch.launch);
-    for (unsigned i = 0; i < engine->observers.count; i++)
-        if (engine->observers.list[i]->restart)
-            engine->observers.list[i]->restart(engine->observers.list[i]->context);
+    if (device->state->grid)
+        code_bind_launch(device->code, device->state->grid->launch.launch);
+    for (unsigned i = 0; i < device->observers.count; i++)
+        if (device->observers.list[i]->restart)
+            device->observers.list[i]->restart(device->observers.list[i]->context);
 }
 
-size_t engine_snapshot_bytes(const EngineSnapshot *snapshot) {
+size_t device_snapshot_bytes(const DeviceSnapshot *snapshot) {
     return pool_snapshot_bytes(snapshot->blocks);
 }
 
-void engine_snapshot_free(EngineSnapshot *snapshot) {
+void device_snapshot_free(DeviceSnapshot *snapshot) {
     if (snapshot)
         pool_snapshot_free(snapshot->blocks);
     free(snapshot);
 }
 
-void engine_redirect_output(Engine *engine, OutputWriter *write, void *context) {
-    engine->options.write = write;
-    engine->options.context = context;
+void device_redirect_output(Device *device, OutputWriter *write, void *context) {
+    device->options.write = write;
+    device->options.context = context;
 }

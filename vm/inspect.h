@@ -6,25 +6,25 @@
 #include "vm/exec/output.h"
 
 // With the defaults filled in.
-const EngineOptions *engine_settled_options(const Engine *engine);
-EngineStatus engine_status(const Engine *engine);
-// Why the run ended, after ENGINE_FAULT or ENGINE_LIMIT.
-Fault engine_fault(const Engine *engine);
+const DeviceOptions *device_settled_options(const Device *device);
+DeviceStatus device_status(const Device *device);
+// Why the run ended, after DEVICE_FAULT or DEVICE_LIMIT.
+Fault device_fault(const Device *device);
 // NULL before the first launch and after the last.
-const LaunchState *engine_launch(const Engine *engine);
+const LaunchState *device_present_launch(const Device *device);
 
 // The blocks that are on the machine now, by index. Their warps' rows may be changed.
 typedef VEC(Block *) BlockList;
-BlockList engine_blocks(Pool *pool, const Engine *engine);
+BlockList device_blocks(Pool *pool, const Device *device);
 
 // When an instruction is about to issue: issues it, and pauses before anything else happens.
-EngineStatus engine_issue(Engine *engine);
+DeviceStatus device_issue(Device *device);
 
 // A lane's memory, with every SM's stores and atomics that have issued. With no warp, only
 // globals are mapped. These give false, and a write changes nothing, if any byte is unmapped.
-bool engine_read(const Engine *engine, const Warp *warp, unsigned lane, uint32_t address,
+bool device_read(const Device *device, const Warp *warp, unsigned lane, uint32_t address,
                  uint32_t count, uint8_t *bytes);
-bool engine_write(Engine *engine, Warp *warp, unsigned lane, uint32_t address, uint32_t count,
+bool device_write(Device *device, Warp *warp, unsigned lane, uint32_t address, uint32_t count,
                   const uint8_t *bytes);
 
 // Where a lane is, and then each call that it is in, innermost first. Empty if it has exited.
@@ -43,23 +43,23 @@ typedef struct {
 WarpWait warp_wait(const Warp *warp);
 
 // What an observer allocates from this pool is saved and restored with the machine.
-Pool *engine_state_pool(const Engine *engine);
+Pool *device_state_pool(const Device *device);
 // So is this pointer, which one observer may use to find it. It is NULL as a run starts.
-void **engine_observer_state(const Engine *engine);
+void **device_observer_state(const Device *device);
 
 // As pool_snapshot. Free each before its engine.
-EngineSnapshot *engine_snapshot(const Engine *engine, const EngineSnapshot *last, size_t most_bytes,
+DeviceSnapshot *device_snapshot(const Device *device, const DeviceSnapshot *last, size_t most_bytes,
                                 SnapshotCost *cost);
 // With no snapshot, it goes back to the start. Observers are told, through `restart`.
-void engine_restore(Engine *engine, const EngineSnapshot *snapshot);
-size_t engine_snapshot_bytes(const EngineSnapshot *snapshot);
-void engine_snapshot_free(EngineSnapshot *snapshot);
+void device_restore(Device *device, const DeviceSnapshot *snapshot);
+size_t device_snapshot_bytes(const DeviceSnapshot *snapshot);
+void device_snapshot_free(DeviceSnapshot *snapshot);
 
 // Replaces the `write` and `context` of the engine's options.
-void engine_redirect_output(Engine *engine, OutputWriter *write, void *context);
+void device_redirect_output(Device *device, OutputWriter *write, void *context);
 // Writes all that has been printed so far, for a run that is being given up.
-void engine_flush_output(Engine *engine);
+void device_flush_output(Device *device);
 // Has output from now on written even if it was before, as when the future has been changed.
-void engine_forget_output(Engine *engine);
+void device_forget_output(Device *device);
 
 #endif

@@ -3,11 +3,11 @@
 #ifndef VM_OBSERVER_H
 #define VM_OBSERVER_H
 
-#include "vm/engine.h"
+#include "vm/device.h"
 #include "vm/exec/access.h"
 #include "vm/exec/warp.h"
 
-typedef struct EngineSnapshot EngineSnapshot;
+typedef struct DeviceSnapshot DeviceSnapshot;
 
 // An instruction that is about to issue. Its warp's registers still hold what it will read.
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     unsigned warps, active_lanes, acting_lanes;
 } Tally;
 
-// Any call may be NULL. As a rule they are made on the thread that called engine_run.
+// Any call may be NULL. As a rule they are made on the thread that called device_run.
 typedef struct {
     void *context;
     // Whether it needs events in (cycle, SM) order. If no observer does, each SM runs ahead alone
@@ -54,13 +54,13 @@ typedef struct {
     void (*block_end)(void *context, const Block *block, uint64_t cycle);
     void (*launch_begin)(void *context, const LaunchState *launch);
     void (*launch_end)(void *context, const LaunchState *launch);
-    // Now and then during a launch, while no SM is running; see engine_longest_stretch. False has
+    // Now and then during a launch, while no SM is running; see device_longest_stretch. False has
     // the engine go back, as below, so that the observer can watch the run again in another way.
     bool (*stretch_end)(void *context);
     // When a fault or a stop falls while SMs are running ahead, the engine goes back to find its
     // exact place among them: to the snapshot that this gives, which must be no later than
     // `moment`, or else to the start of the run.
-    const EngineSnapshot *(*checkpoint)(void *context, Moment moment);
+    const DeviceSnapshot *(*checkpoint)(void *context, Moment moment);
     // It has gone back. Every event since then will come again, so forget them.
     void (*restart)(void *context);
 } Observer;
@@ -69,9 +69,10 @@ enum { MAX_OBSERVERS = 4 };
 
 // The observer must last as long as the engine. Its `ordered` may change between stretches and in
 // launch_begin; but a fast launch has its number of threads from then on.
-void engine_observe(Engine *engine, const Observer *observer);
+void device_observe(Device *device, const Observer *observer);
+void device_ignore(Device *device, const Observer *observer);
 
 // The most instructions that issue in a launch without a call of stretch_end.
-uint64_t engine_longest_stretch(const Engine *engine);
+uint64_t device_longest_stretch(const Device *device);
 
 #endif

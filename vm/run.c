@@ -3,45 +3,45 @@
 #include "vm/inspect.h"
 #include "vm/state.h"
 
-uint64_t engine_longest_stretch(const Engine *engine) {
-    return (uint64_t)(engine->options.jobs + 1) << 16;
+uint64_t device_longest_stretch(const Device *device) {
+    return (uint64_t)(device->options.jobs + 1) << 16;
 }
 
 // Runs repeat exactly, so if a core halted while others ran ahead, go back and approach in order.
-static void go_back(Engine *engine, Moment start, const Stretch *stretch) {
-    if (stretch->overshot && engine->options.fast) // That repeats only on one thread.
-        engine->in_order_from = 0;
+static void go_back(Device *device, Moment start, const Stretch *stretch) {
+    if (stretch->overshot && device->options.fast) // That repeats only on one thread.
+        device->in_order_from = 0;
     // A core's share of a budget can run out long before the budget does.
     else if (stretch->overshot && stretch->halted->fault.kind >= LIMIT_MEMORY)
-        engine->in_order_from = start.instructions;
-    engine->replay_to =
-        max_u64(start.instructions, engine->observers.replaying ? engine->replay_to : 0);
-    engine->in_order_until = stretch->cycle;
+        device->in_order_from = start.instructions;
+    device->replay_to =
+        max_u64(start.instructions, device->observers.replaying ? device->replay_to : 0);
+    device->in_order_until = stretch->cycle;
 
-    const Observers *observers = &engine->observers;
-    const EngineSnapshot *snapshot = NULL;
+    const Observers *observers = &device->observers;
+    const DeviceSnapshot *snapshot = NULL;
     for (unsigned i = 0; i < observers->count && !snapshot; i++)
         if (observers->list[i]->checkpoint)
             snapshot = observers->list[i]->checkpoint(observers->list[i]->context, start);
-    engine_restore(engine, snapshot);
+    device_restore(device, snapshot);
 }
 
-static Stretch plan_stretch(Engine *engine, Moment goal) {
-    Moment now = engine->state->now;
-    Observers *observers = &engine->observers;
+static Stretch plan_stretch(Device *device, Moment goal) {
+    Moment now = device->state->now;
+    Observers *observers = &device->observers;
     observers->only_at = observers->count == 1 ? observers->list[0]->only_at : NULL;
-    observers->replaying = now.instructions < engine->replay_to;
+    observers->replaying = now.instructions < device->replay_to;
     uint64_t last = observers->replaying
-                        ? engine->replay_to
-                        : min_u64(goal.instructions, engine->options.max_instructions);
-    Stretch stretch = {.until = max_u64(now.cycle, min_u64(goal.cycle, engine->options.max_cycles)),
+                        ? device->replay_to
+                        : min_u64(goal.instructions, device->options.max_instructions);
+    Stretch stretch = {.until = max_u64(now.cycle, min_u64(goal.cycle, device->options.max_cycles)),
                        .allowance = max_u64(last, now.instructions) - now.instructions,
-                       .in_order = now.instructions >= engine->in_order_from ||
-                                   (!observers->replaying && now.cycle < engine->in_order_until)};
+                       .in_order = now.instructions >= device->in_order_from ||
+                                   (!observers->replaying && now.cycle < device->in_order_until)};
     for (unsigned i = 0; i < observers->count; i++) {
         stretch.in_order |= observers->list[i]->ordered;
         if (observers->list[i]->stretch_end)
-            stretch.allowance = min_u64(stretch.allowance, engine_longest_stretch(engine));
+            stretch.allowance = min_u64(stretch.allowance, device_longest_stretch(device));
     }
     return stretch;
 }
@@ -55,49 +55,49 @@ static bool observers_accept_stretch(const Observers *observers) {
 }
 
 // Runs a piece of the launch in progress. False if the goal has been reached.
-static bool advance(Engine *engine, Moment goal) {
-    State *state = engine->state;
-    Stretch stretch = plan_stretch(engine, goal);
-    state->grid->halts_after_issue = engine->halts_after_issue;
+static bool advance(Device *device, Moment goal) {
+    State *state = device->state;
+    Stretch stretch = plan_stretch(device, goal);
+    state->grid->halts_after_issue = device->halts_after_issue;
     if (state->gpu)
         gpu_advance(state->gpu, &stretch);
     else
         fast_advance(state->fast, &stretch);
-    if (!observers_accept_stretch(&engine->observers) || stretch.overshot) {
-        go_back(engine, state->now, &stretch);
+    if (!observers_accept_stretch(&device->observers) || stretch.overshot) {
+        go_back(device, state->now, &stretch);
         return true;
     }
     state->now = (Moment){stretch.cycle, state->now.instructions + stretch.issued};
-    engine_write_output(engine, false);
+    device_write_output(device, false);
 
     if (stretch.halt == HALT_FAULT) {
-        engine_end_early(engine, stretch.halted->fault);
+        device_end_early(device, stretch.halted->fault);
     } else if (stretch.halt == HALT_OBSERVER) {
-        state->status = ENGINE_STOPPED;
+        state->status = DEVICE_STOPPED;
     } else if (stretch.halt == HALT_ALLOWANCE) {
         if (state->now.instructions >= goal.instructions)
             return false;
-        if (state->now.instructions >= engine->options.max_instructions)
-            engine_end_early(engine, (Fault){.kind = LIMIT_INSTRUCTIONS});
+        if (state->now.instructions >= device->options.max_instructions)
+            device_end_early(device, (Fault){.kind = LIMIT_INSTRUCTIONS});
     } else if (stretch.finished) {
-        engine_end_launch(engine);
+        device_end_launch(device);
     } else if (state->gpu && state->now.cycle >= goal.cycle) {
         return false;
-    } else if (state->now.cycle >= engine->options.max_cycles) {
-        engine_end_early(engine, (Fault){.kind = LIMIT_CYCLES});
+    } else if (state->now.cycle >= device->options.max_cycles) {
+        device_end_early(device, (Fault){.kind = LIMIT_CYCLES});
     }
     return true;
 }
 
-EngineStatus engine_run(Engine *engine, Moment goal) {
-    engine->replay_to = engine->in_order_until = 0;
-    if (engine->state->status == ENGINE_STOPPED)
-        engine->state->status = ENGINE_PAUSED;
-    while (engine->state->status == ENGINE_PAUSED) {
-        if (!engine->state->grid)
-            engine_take_step(engine);
-        else if (!advance(engine, goal))
+DeviceStatus device_run(Device *device, Moment goal) {
+    device->replay_to = device->in_order_until = 0;
+    if (device->state->status == DEVICE_STOPPED)
+        device->state->status = DEVICE_PAUSED;
+    while (device->state->status == DEVICE_PAUSED) {
+        if (!device->state->grid)
+            device_take_step(device);
+        else if (!advance(device, goal))
             break;
     }
-    return engine->state->status;
+    return device->state->status;
 }

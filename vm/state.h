@@ -10,7 +10,7 @@
 typedef struct {
     GlobalMemory *memory;
     MemorySystem *system;
-    EngineStatus status;
+    DeviceStatus status;
     Fault fault;
     Moment now;
     Budget budget;
@@ -25,17 +25,17 @@ typedef struct {
     Fast *fast;
 } State;
 
-struct EngineSnapshot {
+struct DeviceSnapshot {
     PoolSnapshot *blocks;
     State *state; // Where it will be.
 };
 
-struct Engine {
+struct Device {
     Pool *pool, *state_pool;
     State *state;
     const Program *program;
     Machine machine;
-    EngineOptions options; // With defaults filled in.
+    DeviceOptions options; // With defaults filled in.
     SimdLevel level;
     Code *code;
     LaunchState *launches; // For each step that is one.
@@ -48,20 +48,28 @@ struct Engine {
     // in order until this cycle.
     uint64_t replay_to, in_order_until;
     uint64_t in_order_from; // It is always kept in order after this many instructions.
-    bool halts_after_issue; // During engine_issue.
+    bool halts_after_issue; // During device_issue.
 };
 
 // Throws the state away, and makes that of a run that has not begun.
-void engine_start_run(Engine *engine);
+void device_start_run(Device *device);
 
 // Begins the next launch, does the next print, or ends the run.
-void engine_take_step(Engine *engine);
-void engine_end_launch(Engine *engine);
-void engine_end_early(Engine *engine, Fault fault);
+void device_take_step(Device *device);
+void device_end_launch(Device *device);
+void device_end_early(Device *device, Fault fault);
 // Writes what blocks have printed and no earlier block can still precede; or else everything.
-void engine_write_output(Engine *engine, bool everything);
+void device_write_output(Device *device, bool everything);
 
 // Works out what each launch needs. False, with errors, if one cannot run on the machine.
-bool engine_plan_launches(Engine *engine, Diagnostics *diagnostics);
+bool device_plan_launches(Device *device, Diagnostics *diagnostics);
+
+// plan.c and report.c still use these names.
+#define Engine Device
+#define EngineOptions DeviceOptions
+#define engine_plan_launches device_plan_launches
+#define engine_blocks device_blocks
+#define engine_launch device_present_launch
+#define engine_report report_fault
 
 #endif

@@ -6,71 +6,71 @@
 
 // Passes on the part of some output that was not written before the run went back.
 static void write_output(void *context, const char *bytes, size_t length) {
-    Engine *engine = context;
-    uint64_t end = engine->state->output_bytes += length;
-    if (end <= engine->written_bytes)
+    Device *device = context;
+    uint64_t end = device->state->output_bytes += length;
+    if (end <= device->written_bytes)
         return;
-    size_t fresh = min_u64(length, end - engine->written_bytes);
-    engine->written_bytes = end;
-    if (engine->options.write)
-        engine->options.write(engine->options.context, bytes + length - fresh, fresh);
+    size_t fresh = min_u64(length, end - device->written_bytes);
+    device->written_bytes = end;
+    if (device->options.write)
+        device->options.write(device->options.context, bytes + length - fresh, fresh);
 }
 
-void engine_write_output(Engine *engine, bool everything) {
-    State *state = engine->state;
+void device_write_output(Device *device, bool everything) {
+    State *state = device->state;
     const Grid *grid = state->grid;
-    bool all_written = state->output_bytes == engine->options.max_output - state->budget.output;
+    bool all_written = state->output_bytes == device->options.max_output - state->budget.output;
     if (!grid || all_written)
         return;
     uint64_t first_unstarted = grid->launch.shuffled ? 0
                                : state->gpu          ? gpu_first_unstarted(state->gpu)
                                                      : fast_first_unstarted(state->fast);
-    output_flush(engine->pool, grid->cores.items, grid->cores.count, first_unstarted, everything,
-                 write_output, engine);
+    output_flush(device->pool, grid->cores.items, grid->cores.count, first_unstarted, everything,
+                 write_output, device);
 }
 
-void engine_end_early(Engine *engine, Fault fault) {
-    State *state = engine->state;
+void device_end_early(Device *device, Fault fault) {
+    State *state = device->state;
     state->fault = fault;
-    state->status = fault.kind >= LIMIT_MEMORY ? ENGINE_LIMIT : ENGINE_FAULT;
+    state->status = fault.kind >= LIMIT_MEMORY ? DEVICE_LIMIT : DEVICE_FAULT;
     if (state->gpu) {
         state->now.cycle += fault.kind != LIMIT_CYCLES; // The cycle in which it happened counts.
         gpu_abandon(state->gpu, state->now.cycle);
     }
-    engine_write_output(engine, true);
+    device_write_output(device, true);
 }
 
-static void print_slice(Engine *engine, const Slice *slice) {
-    State *state = engine->state;
-    Text text = {.pool = engine->pool};
-    slice_format(engine->program, slice, engine_global(engine, slice->variable), &text);
+static void print_slice(Device *device, const Slice *slice) {
+    State *state = device->state;
+    Text text = {.pool = device->pool};
+    slice_format(device->program, slice, device_global(device, slice->variable), &text);
     if (text.length > state->budget.output) {
-        engine_end_early(engine, (Fault){.kind = LIMIT_OUTPUT});
+        device_end_early(device, (Fault){.kind = LIMIT_OUTPUT});
     } else {
         state->budget.output -= text.length;
-        write_output(engine, text.bytes, text.length);
+        write_output(device, text.bytes, text.length);
     }
     pool_free(text.bytes);
 }
 
 // On several threads a fast run does not repeat, which an observer that goes back relies on.
-static unsigned fast_threads(const Engine *engine) {
-    bool only_one = engine->in_order_from == 0;
-    for (unsigned i = 0; i < engine->observers.count; i++) {
-        const Observer *observer = engine->observers.list[i];
+static unsigned fast_threads(const Device *device) {
+    bool only_one = device->in_order_from == 0;
+    for (unsigned i = 0; i < device->observers.count; i++) {
+        const Observer *observer = device->observers.list[i];
         only_one |= observer->ordered || !observer->on_any_thread || observer->checkpoint;
     }
-    return only_one ? 1 : engine->options.jobs;
+    return only_one ? 1 : device->options.jobs;
 }
 
-static void begin_launch(Engine *engine, const LaunchState *launch) {
-    State *state = engine->state;
-    Pool *pool = pool_new(engine->state_pool);
+static void begin_launch(Device *device, const LaunchState *launch) {
+    State *state = device->state;
+    Pool *pool = pool_new(device->state_pool);
     Grid *grid = NEW(pool, Grid);
-    *grid = (Grid){pool, *launch, &engine->observers, &state->budget, .workers = engine->workers};
+    *grid = (Grid){pool, *launch, &device->observers, &state->budget, .workers = device->workers};
     grid->launch.memory = state->memory;
-    code_bind_launch(engine->code, launch->launch);
-    VEC_PUSH(engine->state_pool, &state->launches,
+    code_bind_launch(device->code, launch->launch);
+    VEC_PUSH(device->state_pool, &state->launches,
              (LaunchStatistics){.launch = launch->launch,
                                 .first_cycle = state->now.cycle,
                                 .registers = launch->needs.registers,
@@ -78,19 +78,19 @@ static void begin_launch(Engine *engine, const LaunchState *launch) {
                                                 launch->launch->shared_bytes,
                                 .blocks_per_sm = launch->occupancy.blocks_per_sm,
                                 .occupancy_limit = launch->occupancy.limit});
-    NOTIFY(&engine->observers, launch_begin, &grid->launch);
-    if (engine->options.fast)
-        state->fast = fast_new(grid, fast_threads(engine));
+    NOTIFY(&device->observers, launch_begin, &grid->launch);
+    if (device->options.fast)
+        state->fast = fast_new(grid, fast_threads(device));
     else
         state->gpu = gpu_new(grid, state->system, state->now.cycle);
     state->grid = grid;
 }
 
-void engine_end_launch(Engine *engine) {
-    State *state = engine->state;
-    *VEC_LAST(&state->launches) = engine_launch_statistics(engine, state->launches.count - 1);
-    NOTIFY(&engine->observers, launch_end, &state->grid->launch);
-    engine_write_output(engine, true);
+void device_end_launch(Device *device) {
+    State *state = device->state;
+    *VEC_LAST(&state->launches) = device_launch_statistics(device, state->launches.count - 1);
+    NOTIFY(&device->observers, launch_end, &state->grid->launch);
+    device_write_output(device, true);
     pool_destroy(state->grid->pool);
     state->grid = NULL;
     state->gpu = NULL;
@@ -99,36 +99,36 @@ void engine_end_launch(Engine *engine) {
 
 // An empty kernel issues nothing, so nothing would end a huge grid of it. Its warps are therefore
 // held to the limit on instructions too.
-static bool admit_launch(Engine *engine, const LaunchState *launch) {
-    State *state = engine->state;
-    if (code_entry(engine->code, launch->launch->kernel)->kind != KIND_KERNEL_END)
+static bool admit_launch(Device *device, const LaunchState *launch) {
+    State *state = device->state;
+    if (code_entry(device->code, launch->launch->kernel)->kind != KIND_KERNEL_END)
         return true;
-    uint64_t left = engine->options.max_instructions - state->empty_warps;
+    uint64_t left = device->options.max_instructions - state->empty_warps;
     if (launch->block_count > left / launch->warps_per_block) {
-        engine_end_early(engine, (Fault){.kind = LIMIT_EMPTY_WARPS});
+        device_end_early(device, (Fault){.kind = LIMIT_EMPTY_WARPS});
         return false;
     }
     state->empty_warps += launch->block_count * launch->warps_per_block;
     return true;
 }
 
-void engine_take_step(Engine *engine) {
-    State *state = engine->state;
-    if (state->next_step == engine->program->steps.count) {
-        state->status = ENGINE_DONE;
+void device_take_step(Device *device) {
+    State *state = device->state;
+    if (state->next_step == device->program->steps.count) {
+        state->status = DEVICE_DONE;
         return;
     }
     size_t step = state->next_step++;
-    if (engine->program->steps.items[step].kind == STEP_PRINT)
-        print_slice(engine, &engine->program->steps.items[step].print);
-    else if (admit_launch(engine, &engine->launches[step]))
-        begin_launch(engine, &engine->launches[step]);
+    if (device->program->steps.items[step].kind == STEP_PRINT)
+        print_slice(device, &device->program->steps.items[step].print);
+    else if (admit_launch(device, &device->launches[step]))
+        begin_launch(device, &device->launches[step]);
 }
 
-void engine_flush_output(Engine *engine) {
-    engine_write_output(engine, true);
+void device_flush_output(Device *device) {
+    device_write_output(device, true);
 }
 
-void engine_forget_output(Engine *engine) {
-    engine->written_bytes = engine->state->output_bytes;
+void device_forget_output(Device *device) {
+    device->written_bytes = device->state->output_bytes;
 }

@@ -8,7 +8,7 @@
 #endif
 
 void handle_forget_results(Simt *simt) {
-    engine_free(simt->results.run.engine);
+    device_free(simt->results.run.device);
     pool_destroy(simt->results.pool);
     simt->results = (struct Results){0};
 }

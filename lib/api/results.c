@@ -21,18 +21,17 @@ static SimtStatus run_program(Simt *simt, Call *call) {
     if (status != SIMT_OK)
         return status;
 
-    EngineOptions options = settings_engine_options(settings);
+    DeviceOptions options = settings_device_options(settings);
     options.write = keep_output;
     options.context = &results->output;
     Run *run = &results->run;
-    *run = (Run){simt->built.program, &results->machine, .timed = !settings->fast};
-    run->engine = engine_new(pool, run->program, run->machine, &options, &simt->diagnostics);
-    if (!run->engine)
+    *run = (Run){simt->built.program, .machine = &results->machine};
+    if (!run_start(run, pool, &options, &simt->diagnostics))
         return SIMT_BAD_INPUT;
-    run->checker = settings_attach_checker(settings, pool, run->engine, run->program);
-    run_conclude(run, pool, engine_run(run->engine, MOMENT_END), &simt->diagnostics);
-    return run->status == ENGINE_FAULT   ? SIMT_FAULT
-           : run->status == ENGINE_LIMIT ? SIMT_LIMIT
+    run->checker = settings_attach_checker(settings, pool, run->device, run->program);
+    run_conclude(run, pool, device_run(run->device, MOMENT_END), &simt->diagnostics);
+    return run->status == DEVICE_FAULT   ? SIMT_FAULT
+           : run->status == DEVICE_LIMIT ? SIMT_LIMIT
            : run->findings.count > 0     ? SIMT_FINDINGS
                                          : SIMT_OK;
 }
@@ -42,9 +41,9 @@ SimtStatus simt_run(Simt *simt) {
 }
 
 static bool has_results(Simt *simt) {
-    if (!simt->results.run.engine)
+    if (!simt->results.run.device)
         handle_misuse(simt, "there are no results: call simt_run after the last change");
-    return simt->results.run.engine != NULL;
+    return simt->results.run.device != NULL;
 }
 
 static SimtStatus get_global(Simt *simt, Call *call) {
@@ -56,7 +55,7 @@ static SimtStatus get_global(Simt *simt, Call *call) {
     uint32_t index = find_global(call->scratch, run->program, call->name, &simt->diagnostics);
     if (index == NO_INDEX)
         return SIMT_BAD_USAGE;
-    call->bytes = engine_global(run->engine, index);
+    call->bytes = run_global(run, index);
     if (!call->bytes)
         return handle_misuse(simt, "the globals were never made, as they are over --max-memory");
     call->length = run->program->variables.items[index].bytes;
@@ -106,7 +105,7 @@ static SimtStatus get_statistic(Simt *simt, Call *call) {
     if (!has_results(simt))
         return SIMT_BAD_USAGE;
     const Run *run = &simt->results.run;
-    size_t launches = engine_launch_count(run->engine);
+    size_t launches = device_launch_count(run->device);
     if (call->launch != SIMT_WHOLE_RUN && call->launch >= launches) {
         diag_error(&simt->diagnostics, NO_SPAN, "there is no launch %zu: the run began %zu",
                    call->launch, launches);

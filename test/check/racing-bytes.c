@@ -3,6 +3,7 @@
 // A SEED other than 0 shuffles the run. It is checked in order, and the findings go to stderr.
 #include "asm/assemble.h"
 #include "lib/load.h"
+#include "lib/run.h"
 #include "vm/observer.h"
 
 #include <inttypes.h>
@@ -52,26 +53,26 @@ int main(int argc, char **argv) {
     const Program *program = assemble(pool, &sources, &(AssembleOptions){0}, &diagnostics);
     Machine machine;
     uint64_t seed = strtoull(argv[4], NULL, 10);
-    EngineOptions options = {
+    DeviceOptions options = {
         .fast = !strcmp(argv[2], "fast"), .shuffle = seed != 0, .shuffle_seed = seed};
-    Engine *engine =
-        program && load_machine(pool, &(Settings){0}, &machine, &diagnostics) == LOAD_OK
-            ? engine_new(pool, program, &machine, &options, &diagnostics)
-            : NULL;
-    EngineStatus status = ENGINE_FAULT;
-    if (engine) {
+    Run run = {program, .machine = &machine};
+    if (program && load_machine(pool, &(Settings){0}, &machine, &diagnostics) == LOAD_OK)
+        run_start(&run, pool, &options, &diagnostics);
+    Device *device = run.device;
+    DeviceStatus status = DEVICE_FAULT;
+    if (device) {
         Observer log = {.issue = log_issue, .atomic = log_atomic, .barrier = log_barrier};
-        engine_observe(engine, &log);
+        device_observe(device, &log);
         CheckOptions check = {!strcmp(argv[3], "lanes"), log_race, NULL};
-        Checker *checker = checker_attach(pool, engine, program, &check);
+        Checker *checker = checker_attach(pool, device, program, &check);
         checker_keep_order(checker);
-        status = engine_run(engine, MOMENT_END);
+        status = device_run(device, MOMENT_END);
         FindingList findings = checker_findings(pool, checker);
         VEC_FOR_EACH (finding, &findings)
             finding_report(*finding, program, &diagnostics);
     }
     fputs(text_string(&diagnostics.text), stderr);
-    engine_free(engine);
+    device_free(device);
     pool_destroy(pool);
-    return status != ENGINE_DONE;
+    return status != DEVICE_DONE;
 }

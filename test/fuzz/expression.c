@@ -1,6 +1,7 @@
 // The debugger's expressions, read and worked out in a warp that is part of the way through a call.
 #include "tools/debugger/expression/expression.h"
 #include "asm/assemble.h"
+#include "lib/run.h"
 #include "test/fuzz/fuzz.h"
 
 #include <string.h>
@@ -38,15 +39,17 @@ static Paused pause_in_call(const Trial *trial) {
     Machine *machine = NEW(pool, Machine);
     expect(trial, program && machine_load(pool, "toy", NULL, 0, machine, &diagnostics),
            text_string(&diagnostics.text));
-    Engine *engine = engine_new(pool, program, machine, &(EngineOptions){.jobs = 1}, &diagnostics);
+    Run run = {program, .machine = machine};
+    run_start(&run, pool, &(DeviceOptions){.jobs = 1}, &diagnostics);
+    Device *device = run.device;
     for (uint64_t issued = 1;; issued++) {
-        expect(trial, engine_run(engine, (Moment){NO_LIMIT, issued}) == ENGINE_PAUSED,
+        expect(trial, device_run(device, (Moment){NO_LIMIT, issued}) == DEVICE_PAUSED,
                "the run reaches the label");
-        const Warp *warp = engine_blocks(pool, engine).items[0]->warps;
+        const Warp *warp = device_blocks(pool, device).items[0]->warps;
         const Op *op = warp->path.pc;
         if (op->index == program->labels.items[0].instruction)
             return (Paused){{program, warp->block->launch->launch, op->function, op->index, false},
-                            {engine, warp, .lane = 3, .cycle = engine_now(engine).cycle}};
+                            {device, warp, .lane = 3, .cycle = device_now(device).cycle}};
     }
 }
 
@@ -86,6 +89,6 @@ static void fuzz_one(Trial *trial) {
     const char *text = pool_copy(trial->pool, trial->bytes, trial->length);
     try_expression(trial, &paused, text);
     Paused without_warp = {{paused.scope.program, .function = NO_INDEX},
-                           {.engine = paused.viewpoint.engine}};
+                           {.device = paused.viewpoint.device}};
     try_expression(trial, &without_warp, text);
 }

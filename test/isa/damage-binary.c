@@ -2,8 +2,8 @@
 // accepts is disassembled, written again and run, none of which may crash.
 #include "isa/binary.h"
 #include "isa/disassemble.h"
+#include "lib/run.h"
 #include "support/arith.h"
-#include "vm/engine.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,17 +21,16 @@ static void use(Pool *pool, const Program *program, const Machine *machine, bool
     if (!binary_read(pool, "copy", bytes.bytes, bytes.length, &diagnostics))
         printf("wrong: a copy was refused: %s", text_string(&diagnostics.text));
 
-    EngineOptions options = {.fast = fast,
+    DeviceOptions options = {.fast = fast,
                              .jobs = 1,
                              .max_instructions = 1000,
                              .max_memory = 1 << 20,
                              .write = drop_output};
-    Engine *engine = engine_new(pool, program, machine, &options, &diagnostics);
-    if (!engine)
+    Run run = {program, .machine = machine};
+    if (!run_start(&run, pool, &options, &diagnostics))
         return;
-    if (engine_run(engine, MOMENT_END) != ENGINE_DONE)
-        engine_report(engine, &diagnostics);
-    engine_free(engine);
+    run_conclude(&run, pool, device_run(run.device, MOMENT_END), &diagnostics);
+    device_free(run.device);
 }
 
 static bool is_accepted(const char *bytes, size_t length, const Machine *machine, bool fast) {

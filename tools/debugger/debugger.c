@@ -26,11 +26,11 @@ static bool is_interrupted(void *context) {
 }
 
 Warp *debugger_find_warp(const Debugger *debugger, WarpId id) {
-    const LaunchState *launch = engine_launch(debugger->engine);
+    const LaunchState *launch = device_present_launch(debugger->device);
     if (!launch || launch->launch != id.launch || id.index >= launch->warps_per_block)
         return NULL;
     Warp *warp = NULL;
-    BlockList blocks = engine_blocks(debugger->pool, debugger->engine);
+    BlockList blocks = device_blocks(debugger->pool, debugger->device);
     VEC_FOR_EACH (block, &blocks)
         if ((*block)->index == id.block)
             warp = &(*block)->warps[id.index];
@@ -53,7 +53,7 @@ static void find_focus(Debugger *debugger) {
     debugger->warp = debugger_find_warp(debugger, debugger->focus.warp);
     if (debugger->warp)
         return;
-    BlockList blocks = engine_blocks(debugger->pool, debugger->engine);
+    BlockList blocks = device_blocks(debugger->pool, debugger->device);
     VEC_FOR_EACH (block, &blocks)
         for (uint32_t i = 0; !debugger->warp && i < (*block)->launch->warps_per_block; i++)
             if ((*block)->warps[i].state != WARP_EXITED)
@@ -87,17 +87,17 @@ Debugger *debugger_open(Session *session, Number history_bytes, FrontEnd front_e
         .pool = pool,
         .session = session,
         .program = session->program,
-        .engine = session->run.engine,
+        .device = session->run.device,
         .disassembler = disassembler_new(pool, session->program),
         .front_end = {front_end.context, front_end.write, NULL},
         .stop = {STOP_START, .message.pool = pool},
         .is_site = pool_alloc(pool, session->program->code.count + 1, 1),
     };
-    engine_redirect_output(debugger->engine, pass_output_on, debugger);
+    device_redirect_output(debugger->device, pass_output_on, debugger);
     if (session->run.checker)
         checker_keep_order(session->run.checker);
     debugger->history = history_new(
-        pool, debugger->engine, debugger->program,
+        pool, debugger->device, debugger->program,
         (HistoryOptions){history_bytes.given ? history_bytes.value : DEFAULT_HISTORY_BYTES,
                          debugger, is_interrupted});
     journey_to_instruction(debugger, 0);
@@ -119,7 +119,7 @@ void journey_begin(Debugger *debugger) {
 
 static StopReason report_end(Debugger *debugger, Diagnostics *diagnostics) {
     Invocation *invocation = debugger->session->invocation;
-    EngineStatus status = engine_status(debugger->engine);
+    DeviceStatus status = device_status(debugger->device);
     Diagnostics outer = invocation->diagnostics;
     invocation->diagnostics = (Diagnostics){.text.pool = debugger->pool};
     console_clear_interrupt(); // It came too late to stop anything.
@@ -129,13 +129,13 @@ static StopReason report_end(Debugger *debugger, Diagnostics *diagnostics) {
     pool_free(invocation->diagnostics.text.bytes);
     invocation->diagnostics = outer;
 
-    Fault fault = engine_fault(debugger->engine);
-    if (status != ENGINE_DONE && fault.warp)
+    Fault fault = device_fault(debugger->device);
+    if (status != DEVICE_DONE && fault.warp)
         debugger->focus = (Focus){warp_id(fault.warp), fault.lane};
-    text_add(&debugger->stop.message, status == ENGINE_DONE    ? "The run has finished.\n"
-                                      : status == ENGINE_FAULT ? "The run has faulted.\n"
+    text_add(&debugger->stop.message, status == DEVICE_DONE    ? "The run has finished.\n"
+                                      : status == DEVICE_FAULT ? "The run has faulted.\n"
                                                                : "The run has reached a limit.\n");
-    return status == ENGINE_DONE ? STOP_FINISHED : status == ENGINE_FAULT ? STOP_FAULT : STOP_LIMIT;
+    return status == DEVICE_DONE ? STOP_FINISHED : status == DEVICE_FAULT ? STOP_FAULT : STOP_LIMIT;
 }
 
 bool journey_end(Debugger *debugger, StopReason reason, Diagnostics *diagnostics) {
@@ -162,16 +162,16 @@ bool journey_end_after(Debugger *debugger, Travel travel, StopReason reason,
 }
 
 static bool has_faulted_in_warp(const Debugger *debugger) {
-    return engine_status(debugger->engine) > ENGINE_DONE && engine_fault(debugger->engine).warp;
+    return device_status(debugger->device) > DEVICE_DONE && device_fault(debugger->device).warp;
 }
 
 uint64_t journey_instructions_done(const Debugger *debugger) {
-    return engine_now(debugger->engine).instructions - has_faulted_in_warp(debugger);
+    return device_now(debugger->device).instructions - has_faulted_in_warp(debugger);
 }
 
 bool debugger_set_focus(Debugger *debugger, uint64_t block, uint64_t warp, uint64_t lane,
                         Diagnostics *diagnostics) {
-    const LaunchState *launch = engine_launch(debugger->engine);
+    const LaunchState *launch = device_present_launch(debugger->device);
     WarpId id = {launch ? launch->launch : NULL, block, (uint32_t)warp};
     const Warp *found = warp == id.index ? debugger_find_warp(debugger, id) : NULL;
     if (found && lane < count_lanes(warp_lanes(found))) {
@@ -228,7 +228,7 @@ Scope debugger_scope(const Debugger *debugger, unsigned lane) {
 }
 
 Viewpoint debugger_viewpoint(const Debugger *debugger, unsigned lane) {
-    return (Viewpoint){debugger->engine, debugger->warp, lane, engine_now(debugger->engine).cycle,
+    return (Viewpoint){debugger->device, debugger->warp, lane, device_now(debugger->device).cycle,
                        debugger->frame.registers};
 }
 
@@ -264,7 +264,7 @@ static void write_storage(Debugger *debugger, const Storage *storage, uint64_t b
         row_set_value(warp_register(debugger->warp, storage->start), type_words(storage->type),
                       lane, bits);
     else
-        engine_write(debugger->engine, debugger->warp, lane, storage->start, storage->bytes, bytes);
+        device_write(debugger->device, debugger->warp, lane, storage->start, storage->bytes, bytes);
 }
 
 bool debugger_assign(Debugger *debugger, const char *target, const char *value,

@@ -93,7 +93,7 @@ typedef struct {
     Pool *pool;
     Session *session;
     const Program *program;
-    Engine *engine;
+    Device *device;
     const Disassembler *disassembler;
     History *history;
     FrontEnd front_end;

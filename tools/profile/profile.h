@@ -28,7 +28,7 @@ typedef struct {
     const Program *program;
     Machine machine;
     bool timed;
-    EngineStatus status;
+    DeviceStatus status;
     StatisticList totals;
     SectionList launches;
     SectionList sections; // What a reader is shown: the launches, or if they are many, the kernels.

@@ -37,8 +37,8 @@ ExitStatus variant_load(Invocation *invocation, Variant *variant, const StringLi
 static ExitStatus profile_session(Session *session, Variant *variant, const SampleBudget *budget) {
     Invocation *invocation = session->invocation;
     Recorder *recorder = recorder_start(invocation->pool, &session->run, budget);
-    EngineStatus status = session_run(session, MOMENT_END);
-    if (status == ENGINE_PAUSED)
+    DeviceStatus status = session_run(session, MOMENT_END);
+    if (status == DEVICE_PAUSED)
         return STATUS_BAD_INPUT;
     run_conclude(&session->run, invocation->pool, status, &invocation->diagnostics);
     variant->profile = recorder_finish(recorder, &session->run, variant->label);

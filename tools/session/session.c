@@ -119,16 +119,14 @@ static ExitStatus make_engine(Session *session, OutputWriter *write) {
     const Settings *settings = &session->options->settings;
     if (session->options->strip)
         program_strip(session->program);
-    EngineOptions options = settings_engine_options(settings);
+    DeviceOptions options = settings_device_options(settings);
     options.write = write;
     options.context = session;
     Run *run = &session->run;
-    *run = (Run){session->program, &session->machine, .timed = !settings->fast};
-    run->engine = engine_new(invocation->pool, run->program, run->machine, &options,
-                             &invocation->diagnostics);
-    if (!run->engine)
+    *run = (Run){session->program, .machine = &session->machine};
+    if (!run_start(run, invocation->pool, &options, &invocation->diagnostics))
         return STATUS_BAD_INPUT;
-    run->checker = settings_attach_checker(settings, invocation->pool, run->engine, run->program);
+    run->checker = settings_attach_checker(settings, invocation->pool, run->device, run->program);
     return STATUS_DONE;
 }
 
@@ -148,7 +146,7 @@ ExitStatus session_start(Session *session) {
     if (make_engine(session, write_program_output) != STATUS_DONE)
         return STATUS_BAD_INPUT;
     if (session->options->trace)
-        session->trace = trace_start(invocation->pool, session->program, session->run.engine);
+        session->trace = trace_start(invocation->pool, session->program, session->run.device);
     console_report(&invocation->diagnostics); // Warnings should not wait for a long run.
     return STATUS_DONE;
 }
@@ -161,19 +159,19 @@ static void show_progress(const Session *session) {
     pool_destroy(scratch);
 }
 
-EngineStatus session_run(Session *session, Moment goal) {
-    Engine *engine = session->run.engine;
+DeviceStatus session_run(Session *session, Moment goal) {
+    Device *device = session->run.device;
     uint64_t next_progress = clock_ms() + FIRST_PROGRESS_MS;
-    EngineStatus status;
+    DeviceStatus status;
     console_catch_interrupt();
-    for (Moment now = engine_now(engine);;) {
+    for (Moment now = device_now(device);;) {
         uint64_t slice_end = min_u64(goal.instructions, now.instructions + SLICE_INSTRUCTIONS);
-        status = engine_run(engine, (Moment){goal.cycle, slice_end});
-        now = engine_now(engine);
+        status = device_run(device, (Moment){goal.cycle, slice_end});
+        now = device_now(device);
         if (session->trace)
             trace_flush(session->trace);
         console_flush();
-        if (status != ENGINE_PAUSED || now.cycle >= goal.cycle ||
+        if (status != DEVICE_PAUSED || now.cycle >= goal.cycle ||
             now.instructions >= goal.instructions || console_is_interrupted() ||
             console_has_failed())
             break;
@@ -191,7 +189,7 @@ static bool write_saves(const Session *session) {
     VEC_FOR_EACH (save, &session->saves) {
         Text file = {.pool = session->invocation->pool};
         data_write(save->format_name, &session->program->variables.items[save->variable],
-                   engine_global(session->run.engine, save->variable), &file);
+                   run_global(&session->run, save->variable), &file);
         written &= output_write(save->path, &file, &session->invocation->diagnostics);
         pool_free(file.bytes);
     }
@@ -199,24 +197,24 @@ static bool write_saves(const Session *session) {
 }
 
 static void report_interrupt(const Session *session) {
-    engine_flush_output(session->run.engine);
+    device_flush_output(session->run.device);
     Text *text = &session->invocation->diagnostics.text;
     text_add(text, "\ninterrupted in ");
     summary_progress(&session->run, text);
     text_add(text, session->outputs.count > 0 ? "; no file was written\n" : "\n");
 }
 
-ExitStatus session_finish(Session *session, EngineStatus status,
+ExitStatus session_finish(Session *session, DeviceStatus status,
                           void (*extend)(void *context, json_t **report), void *context) {
     Invocation *invocation = session->invocation;
     Diagnostics *diagnostics = &invocation->diagnostics;
     if (console_is_interrupted())
         report_interrupt(session);
-    if (console_is_interrupted() || (status == ENGINE_PAUSED && console_has_failed()))
+    if (console_is_interrupted() || (status == DEVICE_PAUSED && console_has_failed()))
         return STATUS_BAD_INPUT;
 
     run_conclude(&session->run, invocation->pool, status, diagnostics);
-    bool written = status != ENGINE_DONE || write_saves(session);
+    bool written = status != DEVICE_DONE || write_saves(session);
     if (session->options->json) {
         json_t *report = run_json(&session->run);
         if (extend)
@@ -227,19 +225,19 @@ ExitStatus session_finish(Session *session, EngineStatus status,
     }
     if (!session->options->quiet)
         summary_write(&session->run, &diagnostics->text);
-    return written || status == ENGINE_FAULT || status == ENGINE_LIMIT
+    return written || status == DEVICE_FAULT || status == DEVICE_LIMIT
                ? session_exit_status(session)
                : STATUS_BAD_INPUT;
 }
 
 ExitStatus session_exit_status(const Session *session) {
     const Run *run = &session->run;
-    if (run->status == ENGINE_FAULT || run->status == ENGINE_LIMIT)
-        return run->status == ENGINE_FAULT ? STATUS_FAULT : STATUS_LIMIT;
+    if (run->status == DEVICE_FAULT || run->status == DEVICE_LIMIT)
+        return run->status == DEVICE_FAULT ? STATUS_FAULT : STATUS_LIMIT;
     return run->findings.count > 0 ? STATUS_FINDINGS : STATUS_DONE;
 }
 
 void session_close(Session *session) {
-    engine_free(session->run.engine);
-    session->run.engine = NULL;
+    device_free(session->run.device);
+    session->run.device = NULL;
 }

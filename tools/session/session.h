@@ -54,12 +54,12 @@ ExitStatus session_start(Session *session);
 // In place of both, for a caller that has set `program` and `machine`. The run prints nothing.
 ExitStatus session_start_silently(Session *session);
 
-// Like engine_run, but with progress on a terminal. It also gives ENGINE_PAUSED after Ctrl-C, or
+// Like device_run, but with progress on a terminal. It also gives DEVICE_PAUSED after Ctrl-C, or
 // when output can no longer be written: tools/common/console.h says which.
-EngineStatus session_run(Session *session, Moment goal);
+DeviceStatus session_run(Session *session, Moment goal);
 
 // `extend`, if not NULL, may add to what --json writes.
-ExitStatus session_finish(Session *session, EngineStatus status,
+ExitStatus session_finish(Session *session, DeviceStatus status,
                           void (*extend)(void *context, json_t **report), void *context);
 // After run_conclude: the status that the way it ended calls for.
 ExitStatus session_exit_status(const Session *session);

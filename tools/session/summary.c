@@ -167,9 +167,9 @@ static void add_slots(Text *text, const Counts *counts) {
 }
 
 static void add_launch_details(const Run *run, size_t index, Text *text) {
-    LaunchStatistics launch = engine_launch_statistics(run->engine, index);
+    LaunchStatistics launch = run_launch_statistics(run, index);
     summary_add_launch(run->program, launch.launch, text);
-    if (run->timed && engine_launch_count(run->engine) > 1) {
+    if (run->timed && device_launch_count(run->device) > 1) {
         text_add(text, ": ");
         add_count(text, launch.cycles, "cycle", "cycles");
     }
@@ -189,8 +189,8 @@ static void add_kernel_table(const Run *run, Text *text) {
         uint64_t launches, cycles, instructions;
     } Row;
     Row *rows = NEW_ARRAY(text->pool, Row, run->program->functions.count);
-    for (size_t i = 0; i < engine_launch_count(run->engine); i++) {
-        LaunchStatistics launch = engine_launch_statistics(run->engine, i);
+    for (size_t i = 0; i < device_launch_count(run->device); i++) {
+        LaunchStatistics launch = run_launch_statistics(run, i);
         Row *row = &rows[launch.launch->kernel];
         row->launches++;
         row->cycles += launch.cycles;
@@ -210,8 +210,8 @@ static void add_kernel_table(const Run *run, Text *text) {
 }
 
 static void add_total(const Run *run, Text *text) {
-    Moment end = engine_now(run->engine);
-    if (run->status != ENGINE_DONE)
+    Moment end = device_now(run->device);
+    if (run->status != DEVICE_DONE)
         text_add(text, "stopped after ");
     if (run->timed) {
         add_count(text, end.cycle, "cycle on ", "cycles on ");
@@ -227,7 +227,7 @@ static void add_total(const Run *run, Text *text) {
 
 void summary_write(const Run *run, Text *text) {
     // After a fault or a limit, the report of it is what matters.
-    size_t launches = run->status == ENGINE_DONE ? engine_launch_count(run->engine) : 0;
+    size_t launches = run->status == DEVICE_DONE ? device_launch_count(run->device) : 0;
     if (launches > MAX_DETAILED_LAUNCHES)
         add_kernel_table(run, text);
     else
@@ -242,15 +242,14 @@ void summary_write(const Run *run, Text *text) {
 }
 
 void summary_progress(const Run *run, Text *text) {
-    size_t begun = engine_launch_count(run->engine), planned = 0;
+    size_t begun = device_launch_count(run->device), planned = 0;
     VEC_FOR_EACH (step, &run->program->steps)
         planned += step->kind == STEP_LAUNCH;
     if (planned != 1 || begun == 0)
         text_printf(text, "launch %zu of %zu%s", begun, planned, begun > 0 ? ", " : "");
     if (begun > 0)
-        summary_add_launch(run->program, engine_launch_statistics(run->engine, begun - 1).launch,
-                           text);
-    Moment now = engine_now(run->engine);
+        summary_add_launch(run->program, run_launch_statistics(run, begun - 1).launch, text);
+    Moment now = device_now(run->device);
     if (run->timed)
         text_printf(text, " at cycle %" PRIu64 ",", now.cycle);
     text_printf(text, " after %" PRIu64 " warp instructions", now.instructions);

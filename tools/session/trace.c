@@ -13,7 +13,7 @@ struct Trace {
     Disassembler *disassembler;
     const char **texts; // Of each instruction that has been seen.
     Text lines;
-    const Engine *engine;
+    const Device *device;
     uint64_t issued, traced; // Counts of instructions.
 };
 
@@ -49,22 +49,22 @@ static void add_line(void *context, const Issue *issue) {
 
 static void note_restart(void *context) {
     Trace *trace = context;
-    trace->issued = engine_now(trace->engine).instructions;
+    trace->issued = device_now(trace->device).instructions;
 }
 
 void trace_forget(Trace *trace) {
     trace->traced = trace->issued;
 }
 
-Trace *trace_start(Pool *pool, const Program *program, Engine *engine) {
+Trace *trace_start(Pool *pool, const Program *program, Device *device) {
     Trace *trace = NEW(pool, Trace);
     *trace = (Trace){
         .observer = {.context = trace, .ordered = true, .issue = add_line, .restart = note_restart},
-        .engine = engine,
+        .device = device,
         .disassembler = disassembler_new(pool, program),
         .texts = NEW_ARRAY(pool, const char *, program->code.count),
         .lines.pool = pool,
     };
-    engine_observe(engine, &trace->observer);
+    device_observe(device, &trace->observer);
     return trace;
 }

@@ -2,11 +2,11 @@
 #ifndef TOOLS_SESSION_TRACE_H
 #define TOOLS_SESSION_TRACE_H
 
-#include "vm/engine.h"
+#include "vm/device.h"
 
 typedef struct Trace Trace;
 
-Trace *trace_start(Pool *pool, const Program *program, Engine *engine);
+Trace *trace_start(Pool *pool, const Program *program, Device *device);
 // Lines are held back until there are many, or until this is called.
 void trace_flush(Trace *trace);
 // A stretch that is run again is not traced again, unless this is called before it.

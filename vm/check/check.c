@@ -25,7 +25,7 @@ typedef struct {
 struct Checker {
     RunCheck *run;
     Pool *pool;
-    Engine *engine;
+    Device *device;
     const Program *program;
     CheckOptions options;
     const Uses *uses;      // Made at the first launch.
@@ -35,9 +35,9 @@ struct Checker {
 
 static bool reaches_opcode(const LaunchState *launch, Opcode opcode) {
     const Program *program = launch->code->program;
-    for (size_t i = 0; i < program->functions.count; i++) {
-        const Function *function = &program->functions.items[i];
-        for (uint32_t at = function->first; launch->needs.reaches[i] && at < function->end; at++)
+    VEC_FOR_EACH (index, &launch->needs.functions) {
+        const Function *function = &program->functions.items[*index];
+        for (uint32_t at = function->first; at < function->end; at++)
             if (program->code.items[at].opcode == opcode)
                 return true;
     }
@@ -47,8 +47,8 @@ static bool reaches_opcode(const LaunchState *launch, Opcode opcode) {
 // Functions with named registers keep the convention, since the assembler sees to it.
 static bool reaches_numbered_code(const LaunchState *launch) {
     const Program *program = launch->code->program;
-    for (size_t i = 0; i < program->functions.count; i++)
-        if (launch->needs.reaches[i] && !program->functions.items[i].used_names)
+    VEC_FOR_EACH (index, &launch->needs.functions)
+        if (!program->functions.items[*index].used_names)
             return true;
     return false;
 }
@@ -60,22 +60,23 @@ static uint64_t globals_end(const GlobalMemory *memory) {
 }
 
 static size_t present_launch(const Checker *checker) {
-    return engine_launch_count(checker->engine) - 1;
+    return device_launch_count(checker->device) - 1;
 }
 
 // The table cannot grow while threads share it. An instruction adds one event at most.
 static void reserve_global_events(const Checker *checker, LaunchCheck *launch) {
     if (launch->among_threads)
         events_reserve(&launch->global_events,
-                       engine_longest_stretch(checker->engine) + launch->core_count * EVENT_DEAL);
+                       device_longest_stretch(checker->device) + launch->core_count * EVENT_DEAL);
 }
 
 static void begin_launch(void *context, const LaunchState *state) {
     Checker *checker = context;
-    const EngineOptions *options = engine_settled_options(checker->engine);
+    const DeviceOptions *options = device_settled_options(checker->device);
     RunCheck *run = checker->run;
     if (!checker->uses)
         checker->uses = uses_list(checker->pool, state->code);
+    pool_destroy(run->launch_pool); // The device may have gone back to the launch's start.
     Pool *pool = run->launch_pool = pool_new(run->findings.pool);
     size_t core_count = options->fast ? options->jobs : state->machine->sms;
     bool has_fences = reaches_opcode(state, OP_FENCE);
@@ -97,7 +98,7 @@ static void begin_launch(void *context, const LaunchState *state) {
         .cores = NEW_ARRAY(pool, CoreCheck *, core_count),
         .core_count = core_count,
         .global_history = history_for(pool, &launch->global_events, globals_end(state->memory)),
-        .time = engine_now(checker->engine).instructions,
+        .time = device_now(checker->device).instructions,
         .clocks = order_clocks(pool, state),
         .spare_bytes = FIRST_SPARE_BYTES};
     events_start(&launch->global_events, pool);
@@ -117,6 +118,7 @@ static void end_launch(void *context, const LaunchState *state) {
     VEC_FOR_EACH (record, &run->findings.records)
         record->rank = 0; // Sooner than anything in a later launch.
     pool_destroy(run->launch_pool);
+    run->launch_pool = NULL;
     run->launch = (LaunchCheck){0};
 }
 
@@ -165,9 +167,9 @@ static bool end_stretch(void *context) {
 
 static void find_run(void *context) {
     Checker *checker = context;
-    void **kept = engine_observer_state(checker->engine);
+    void **kept = device_observer_state(checker->device);
     if (!*kept) {
-        Pool *pool = engine_state_pool(checker->engine);
+        Pool *pool = pool_new(device_state_pool(checker->device));
         RunCheck *run = NEW(pool, RunCheck);
         run->findings = findings_empty(pool, checker->program);
         *kept = run;
@@ -175,11 +177,11 @@ static void find_run(void *context) {
     checker->run = *kept;
 }
 
-Checker *checker_attach(Pool *pool, Engine *engine, const Program *program,
+Checker *checker_attach(Pool *pool, Device *device, const Program *program,
                         const CheckOptions *options) {
     Checker *checker = NEW(pool, Checker);
     *checker = (Checker){.pool = pool,
-                         .engine = engine,
+                         .device = device,
                          .program = program,
                          .options = *options,
                          .first_in_order = SIZE_MAX,
@@ -193,9 +195,19 @@ Checker *checker_attach(Pool *pool, Engine *engine, const Program *program,
                                       .stretch_end = end_stretch,
                                       .restart = find_run}};
     checker->options.lanes |= program->independent_lanes;
-    find_run(checker);
-    engine_observe(engine, &checker->observer);
+    checker_attach_again(checker);
     return checker;
+}
+
+void checker_detach(Checker *checker) {
+    device_ignore(checker->device, &checker->observer);
+    pool_destroy(checker->run->findings.pool);
+    *device_observer_state(checker->device) = checker->run = NULL;
+}
+
+void checker_attach_again(Checker *checker) {
+    find_run(checker);
+    device_observe(checker->device, &checker->observer);
 }
 
 void checker_keep_order(Checker *checker) {

@@ -3,7 +3,7 @@
 #ifndef VM_CHECK_CHECK_H
 #define VM_CHECK_CHECK_H
 
-#include "vm/engine.h"
+#include "vm/device.h"
 
 typedef struct Checker Checker;
 
@@ -16,8 +16,13 @@ typedef struct {
 
 // Call it before the engine has run or given a snapshot. It lasts as long as the engine,
 // which `pool` must outlive.
-Checker *checker_attach(Pool *pool, Engine *engine, const Program *program,
+Checker *checker_attach(Pool *pool, Device *device, const Program *program,
                         const CheckOptions *options);
+
+// A checker is for one program, so a device with several modules has one for each, and they take
+// turns between launches. Detaching forgets the findings.
+void checker_detach(Checker *checker);
+void checker_attach_again(Checker *checker);
 
 // Has every launch checked in (cycle, SM) order, which is slower. Only then does a sighting have
 // its true moment, and a finding show in checker_count before its launch ends. Call it first.

@@ -20,7 +20,7 @@ static bool read_bytes(Call *call, uint32_t address, uint32_t count, uint8_t *by
 }
 
 static void add_address(Call *call, uint32_t address) {
-    const LaunchState *launch = engine_launch(call->debugger->engine);
+    const LaunchState *launch = device_present_launch(call->debugger->device);
     text_printf(call->out, "0x%08x", address);
     if (launch && address >= ADDRESS_SHARED && address < ADDRESS_SHARED_END) {
         text_add(call->out, " <");

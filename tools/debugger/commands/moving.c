@@ -58,7 +58,7 @@ STEP_COMMANDS(next, STEP_OVER_LINE)
 STEP_COMMANDS(finish, STEP_OUT)
 
 bool command_tick(Call *call) {
-    uint64_t count, now = engine_now(call->debugger->engine).cycle;
+    uint64_t count, now = device_now(call->debugger->device).cycle;
     if (!call_optional_count(call, &count))
         return false;
     return show_stop_if(

@@ -72,7 +72,7 @@ static const char *exception_text(const Debugger *debugger, Pool *pool) {
         text_add_printable(&report.text, debugger->stop.message.bytes,
                            debugger->stop.message.length);
     else
-        engine_report(debugger->engine, &report);
+        report_fault(debugger->device, &report);
     return complaint(&report);
 }
 

@@ -73,7 +73,7 @@ typedef VEC(Warp *) WarpList;
 
 static WarpList listed_warps(Request *request) {
     WarpList warps = {0};
-    BlockList blocks = engine_blocks(request->pool, request->debugger->engine);
+    BlockList blocks = device_blocks(request->pool, request->debugger->device);
     VEC_FOR_EACH (block, &blocks) {
         for (uint32_t i = 0; i < (*block)->launch->warps_per_block; i++) {
             Warp *warp = &(*block)->warps[i];

@@ -48,8 +48,8 @@ static uint64_t value_convert(Type to, Type from, uint64_t bits) {
 
 static bool read_memory(const Viewpoint *viewpoint, uint32_t address, uint32_t count,
                         uint8_t *bytes) {
-    if (viewpoint->engine)
-        return count == 0 || engine_read(viewpoint->engine, viewpoint->warp, viewpoint->lane,
+    if (viewpoint->device)
+        return count == 0 || device_read(viewpoint->device, viewpoint->warp, viewpoint->lane,
                                          address, count, bytes);
     for (uint32_t i = 0; i < count; i++)
         if (!viewpoint->warp ||

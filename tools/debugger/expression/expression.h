@@ -17,7 +17,7 @@ typedef struct {
 
 // Whose values an expression takes.
 typedef struct {
-    const Engine *engine; // If NULL, memory is read as the lane's own load would read it.
+    const Device *device; // If NULL, memory is read as the lane's own load would read it.
     const Warp *warp;     // If NULL, there are only globals.
     unsigned lane;
     uint64_t cycle;

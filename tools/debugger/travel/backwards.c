@@ -175,7 +175,7 @@ bool debugger_origin(Debugger *debugger, const char *expression, Diagnostics *di
         history_return(debugger->history, start);
         debugger->warp = debugger_find_warp(debugger, debugger->focus.warp);
         diag_error(diagnostics, NO_SPAN, "no instruction has written %s", expression);
-        if (engine_status(debugger->engine) < ENGINE_DONE)
+        if (device_status(debugger->device) < DEVICE_DONE)
             diag_hint(diagnostics, "'origin' looks back from here; to search the whole run, "
                                    "'continue' to its end first");
         return false;

@@ -27,7 +27,7 @@ const Checkpoint *checkpoints_next_change(const Checkpoints *checkpoints, Point 
 uint64_t checkpoints_bytes(const Checkpoints *checkpoints) {
     uint64_t bytes = 0;
     VEC_FOR_EACH (checkpoint, &checkpoints->list)
-        bytes += engine_snapshot_bytes(checkpoint->snapshot);
+        bytes += device_snapshot_bytes(checkpoint->snapshot);
     return bytes;
 }
 
@@ -35,7 +35,7 @@ static void drop(Checkpoints *checkpoints, size_t index) {
     Checkpoint *checkpoint = &checkpoints->list.items[index];
     if (checkpoints->last == checkpoint->snapshot)
         checkpoints->last = NULL;
-    engine_snapshot_free(checkpoint->snapshot);
+    device_snapshot_free(checkpoint->snapshot);
     memmove(checkpoint, checkpoint + 1, (--checkpoints->list.count - index) * sizeof *checkpoint);
 }
 
@@ -78,12 +78,12 @@ static uint64_t make_room(Checkpoints *checkpoints, Point now, uint64_t wanted) 
 }
 
 // A snapshot's size is known only once it is taken, so guess that it is like the last.
-static EngineSnapshot *snapshot_within_budget(Checkpoints *checkpoints, Point now) {
+static DeviceSnapshot *snapshot_within_budget(Checkpoints *checkpoints, Point now) {
     uint64_t wanted = checkpoints->cost.new_bytes + checkpoints->cost.new_bytes / 4;
     for (;;) {
         uint64_t room = make_room(checkpoints, now, wanted);
-        EngineSnapshot *snapshot =
-            engine_snapshot(checkpoints->engine, checkpoints->last, room, &checkpoints->cost);
+        DeviceSnapshot *snapshot =
+            device_snapshot(checkpoints->device, checkpoints->last, room, &checkpoints->cost);
         if (snapshot || room < wanted || room > checkpoints->budget / 2)
             return snapshot;
         wanted = 2 * room + 1;
@@ -92,11 +92,11 @@ static EngineSnapshot *snapshot_within_budget(Checkpoints *checkpoints, Point no
 
 void checkpoints_take(Checkpoints *checkpoints, Point now, bool is_change) {
     VEC_RESERVE(checkpoints->pool, &checkpoints->list, checkpoints->list.count + 1);
-    EngineSnapshot *snapshot = snapshot_within_budget(checkpoints, now);
+    DeviceSnapshot *snapshot = snapshot_within_budget(checkpoints, now);
     checkpoints->did_not_fit = !snapshot;
     if (!snapshot && is_change)
         snapshot =
-            engine_snapshot(checkpoints->engine, checkpoints->last, SIZE_MAX, &checkpoints->cost);
+            device_snapshot(checkpoints->device, checkpoints->last, SIZE_MAX, &checkpoints->cost);
     if (!snapshot && is_change)
         pool_exhausted(checkpoints->pool);
     if (!snapshot)

@@ -6,16 +6,16 @@
 
 typedef struct {
     Point point;
-    EngineSnapshot *snapshot;
+    DeviceSnapshot *snapshot;
     bool is_change; // It holds a change made by hand, which no replay could make again.
 } Checkpoint;
 
 typedef struct {
     Pool *pool;
-    Engine *engine;
+    Device *device;
     uint64_t budget;
     VEC(Checkpoint) list;       // In the order of the run.
-    const EngineSnapshot *last; // The one that was last taken or restored.
+    const DeviceSnapshot *last; // The one that was last taken or restored.
     SnapshotCost cost;          // Of the last that was tried.
     bool did_not_fit;           // Whether that was too large for the budget.
 } Checkpoints;

@@ -20,9 +20,9 @@ static bool go_to_sighting(Debugger *debugger, Sighting sighting, StopReason rea
                            Diagnostics *diagnostics) {
     Travel travel = journey_to_instruction(debugger, sighting.moment.instructions);
     if (travel == TRAVEL_FOUND)
-        debugger->focus =
-            (Focus){{engine_launch(debugger->engine)->launch, sighting.block, sighting.warp},
-                    sighting.lane};
+        debugger->focus = (Focus){
+            {device_present_launch(debugger->device)->launch, sighting.block, sighting.warp},
+            sighting.lane};
     return journey_end_after(debugger, travel, reason, diagnostics);
 }
 

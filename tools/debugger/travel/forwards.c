@@ -174,7 +174,7 @@ bool debugger_step(Debugger *debugger, StepKind kind, uint64_t count, Diagnostic
         return journey_end(debugger, STOP_STEP, diagnostics);
     if (warp && will_issue_again(warp))
         return follow_warp(debugger, kind, count, diagnostics);
-    Travel travel = journey_to_instruction(debugger, engine_now(debugger->engine).instructions);
+    Travel travel = journey_to_instruction(debugger, device_now(debugger->device).instructions);
     return journey_end_after(debugger, travel, STOP_STEP, diagnostics);
 }
 
@@ -183,12 +183,11 @@ static void enter_first_cycle(Debugger *debugger) {
     Point here = history_now(debugger->history);
     if (here.kind != POINT_CYCLE)
         return;
-    LaunchStatistics launch =
-        engine_launch_statistics(debugger->engine, engine_launch_count(debugger->engine) - 1);
+    LaunchStatistics launch = device_statistics(debugger->device);
     if (here.moment.cycle != launch.first_cycle + debugger->session->machine.launch_cycles)
         return;
     history_return(debugger->history, (Point){POINT_BEFORE, {NO_LIMIT, here.moment.instructions}});
-    if (engine_now(debugger->engine).cycle != here.moment.cycle)
+    if (device_now(debugger->device).cycle != here.moment.cycle)
         history_return(debugger->history, here);
 }
 
@@ -197,7 +196,7 @@ bool debugger_go_to_cycle(Debugger *debugger, uint64_t cycle, Diagnostics *diagn
         diag_error(diagnostics, NO_SPAN, "--fast counts no cycles");
         return false;
     }
-    if (cycle >= engine_now(debugger->engine).cycle && !can_go_on(debugger, diagnostics))
+    if (cycle >= device_now(debugger->device).cycle && !can_go_on(debugger, diagnostics))
         return false;
     journey_begin(debugger);
     Travel travel = history_go_to_cycle(debugger->history, cycle);
@@ -234,7 +233,7 @@ void debugger_describe_next_access(Debugger *debugger, Text *text) {
     if (!found)
         text_add(text, "No load, store or atomic of this warp was found ahead.\n");
     history_return(debugger->history, here);
-    engine_forget_output(debugger->engine);
+    device_forget_output(debugger->device);
     debugger->is_looking_ahead = false;
     debugger->warp = debugger_find_warp(debugger, id);
 }

@@ -18,7 +18,7 @@ enum {
 enum { COMPARED_BYTES_EACH = 32, COPIED_BYTES_EACH = 4 };
 
 struct History {
-    Engine *engine;
+    Device *device;
     HistoryOptions options;
     Observer observer;
     Checkpoints checkpoints;
@@ -58,23 +58,23 @@ static Point after(uint64_t instructions) {
 // A search has no goal.
 #define NO_GOAL (NO_LIMIT - 1)
 
-static const EngineSnapshot *give_checkpoint(void *context, Moment moment) {
+static const DeviceSnapshot *give_checkpoint(void *context, Moment moment) {
     (void)moment; // It is no earlier than `now`, where this leg of the journey began.
     History *history = context;
     const Checkpoint *checkpoint = checkpoints_latest(&history->checkpoints, history->now);
     return history->checkpoints.last = checkpoint ? checkpoint->snapshot : NULL;
 }
 
-History *history_new(Pool *pool, Engine *engine, const Program *program, HistoryOptions options) {
+History *history_new(Pool *pool, Device *device, const Program *program, HistoryOptions options) {
     History *history = NEW(pool, History);
     *history = (History){
-        .engine = engine,
+        .device = device,
         .options = options,
         .no_instructions = pool_alloc(pool, program->code.count + 1, 1),
         .observer = {.context = history, .on_any_thread = true, .checkpoint = give_checkpoint},
-        .checkpoints = {pool, engine, .budget = options.budget},
+        .checkpoints = {pool, device, .budget = options.budget},
     };
-    engine_observe(engine, &history->observer);
+    device_observe(device, &history->observer);
     checkpoints_take(&history->checkpoints, history->now, false);
     return history;
 }
@@ -101,7 +101,7 @@ const Issue *history_suspect(const History *history) {
 
 static void restore(History *history, const Checkpoint *checkpoint) {
     history->checkpoints.last = checkpoint ? checkpoint->snapshot : NULL;
-    engine_restore(history->engine, history->checkpoints.last);
+    device_restore(history->device, history->checkpoints.last);
     history->now = checkpoint ? checkpoint->point : (Point){POINT_START, {0, 0}};
 }
 
@@ -160,7 +160,7 @@ static void peek(History *history) {
     history->observer.stops = note_suspect;
     history->observer.only_at = NULL;
     history->observer.ordered = true;
-    engine_run(history->engine, MOMENT_END);
+    device_run(history->device, MOMENT_END);
 }
 
 static void stop_short_of(Moment *limit, Point point) {
@@ -177,17 +177,17 @@ static bool is_one_issue_away(Point now, Point point) {
 }
 
 // Runs the engine once, as far as `limit` but not past the goal or a change.
-static EngineStatus run_leg(History *history, Point goal, Moment limit) {
+static DeviceStatus run_leg(History *history, Point goal, Moment limit) {
     const Checkpoint *change = checkpoints_next_change(&history->checkpoints, history->now);
     Point other = change ? change->point : goal;
     stop_short_of(&limit, goal);
     stop_short_of(&limit, other);
     bool one = is_one_issue_away(history->now, goal) || is_one_issue_away(history->now, other);
-    EngineStatus status = one ? engine_issue(history->engine) : engine_run(history->engine, limit);
+    DeviceStatus status = one ? device_issue(history->device) : device_run(history->device, limit);
 
-    Moment now = engine_now(history->engine);
-    history->now = (Point){status > ENGINE_STOPPED    ? POINT_END
-                           : status == ENGINE_STOPPED ? POINT_BEFORE
+    Moment now = device_now(history->device);
+    history->now = (Point){status > DEVICE_STOPPED    ? POINT_END
+                           : status == DEVICE_STOPPED ? POINT_BEFORE
                            : one                      ? POINT_AFTER
                            : now.cycle >= limit.cycle ? POINT_CYCLE
                                                       : POINT_BEFORE,
@@ -235,7 +235,7 @@ static Travel go_forwards(History *history, Point goal, const Probe *probe) {
         uint64_t last = min_u64(due, now + SLICE);
         if (history->observer.ordered)
             last = min_u64(last, in_order_until);
-        if (run_leg(history, goal, (Moment){NO_LIMIT, last}) == ENGINE_STOPPED) {
+        if (run_leg(history, goal, (Moment){NO_LIMIT, last}) == DEVICE_STOPPED) {
             peek(history);
             return TRAVEL_FOUND;
         }
@@ -250,7 +250,7 @@ Travel history_search(History *history, const Probe *probe) {
 Travel history_issue(History *history) {
     history->observer.stops = NULL;
     Point goal = after(history->now.moment.instructions + 1);
-    return run_leg(history, goal, MOMENT_END) > ENGINE_STOPPED ? TRAVEL_ENDED : TRAVEL_ARRIVED;
+    return run_leg(history, goal, MOMENT_END) > DEVICE_STOPPED ? TRAVEL_ENDED : TRAVEL_ARRIVED;
 }
 
 // Going either way.
@@ -337,7 +337,7 @@ Travel history_search_back(History *history, const Probe *probe, uint64_t end, u
 void history_keep_change(History *history) {
     checkpoints_drop_from(&history->checkpoints, history->now);
     checkpoints_take(&history->checkpoints, history->now, true);
-    engine_forget_output(history->engine);
+    device_forget_output(history->device);
 }
 
 void history_restart(History *history) {
@@ -346,5 +346,5 @@ void history_restart(History *history) {
     if (change)
         checkpoints_drop_from(&history->checkpoints, change->point);
     restore(history, checkpoints_latest(&history->checkpoints, start));
-    engine_forget_output(history->engine);
+    device_forget_output(history->device);
 }

@@ -30,7 +30,7 @@ typedef struct {
 } HistoryOptions;
 
 // The engine must not have begun. Free the history before it.
-History *history_new(Pool *pool, Engine *engine, const Program *program, HistoryOptions options);
+History *history_new(Pool *pool, Device *device, const Program *program, HistoryOptions options);
 void history_free(History *history);
 
 Point history_now(const History *history);

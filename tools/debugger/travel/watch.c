@@ -70,7 +70,7 @@ static void add_targets(Debugger *debugger, const Breakpoint *watch, const Issue
             Target target = {watch, *storage, .lane = last_writer(storage, issue, writers, lane)};
             target.element.start += (uint32_t)(storage->is_register ? at / 4 : at);
             target.element.bytes = size;
-            storage_read(&target.element, &(Viewpoint){debugger->engine, issue->warp, .lane = lane},
+            storage_read(&target.element, &(Viewpoint){debugger->device, issue->warp, .lane = lane},
                          target.old);
             VEC_PUSH(debugger->pool, targets, target);
         }
@@ -93,7 +93,7 @@ static void describe_change(Debugger *debugger, const Target *target, const Op *
     if (watch->storage.is_register || watch->storage.bytes == target->element.bytes)
         text_add(message, watch->text);
     else
-        describe_address(engine_launch(debugger->engine), target->element.start, message);
+        describe_address(device_present_launch(debugger->device), target->element.start, message);
     text_add(message, ", written at ");
     view_where(debugger, op->index, message);
     text_add(message, "\nOld value = ");
@@ -105,7 +105,7 @@ static void describe_change(Debugger *debugger, const Target *target, const Op *
 }
 
 static bool stops_for(Debugger *debugger, const Target *target, const Issue *issue) {
-    Viewpoint viewpoint = {debugger->engine, issue->warp, target->lane, .cycle = issue->cycle};
+    Viewpoint viewpoint = {debugger->device, issue->warp, target->lane, .cycle = issue->cycle};
     const Expression *condition = target->watch->sites.items[0].condition;
     bool is_late = target->element.is_register && result_is_to_come(issue);
     uint8_t bytes[8] = {0};

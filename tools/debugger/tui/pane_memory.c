@@ -13,7 +13,7 @@ enum { MOST_CELLS_A_ROW = 16, UNNAMED_BYTES = 1 << 12 };
 // The variable that holds an address, or NULL. Kernels may have shared ones at the same address.
 static const Variable *variable_at(const Debugger *debugger, Pool *pool, uint32_t address) {
     const Program *program = debugger->program;
-    const LaunchState *launch = engine_launch(debugger->engine);
+    const LaunchState *launch = device_present_launch(debugger->device);
     bool is_shared = address >= ADDRESS_SHARED && address < ADDRESS_SHARED_END;
     if (is_shared && launch) {
         Reach *reach = reach_new(pool, program, NULL);
@@ -92,7 +92,7 @@ static const char *cell_text(const Screen *screen, Pool *pool, const Stretch *st
                              int64_t cell) {
     const Debugger *debugger = screen->debugger;
     uint8_t bytes[sizeof(uint64_t)];
-    if (!engine_read(debugger->engine, debugger_warp(debugger), debugger->focus.lane,
+    if (!device_read(debugger->device, debugger_warp(debugger), debugger->focus.lane,
                      cell_address(stretch, cell), stretch->cell_bytes, bytes))
         return "-";
     Text text = {.pool = pool};

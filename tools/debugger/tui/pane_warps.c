@@ -14,7 +14,7 @@ static const char *brief_state(const Debugger *debugger, Pool *pool, const Warp 
         return warp->state == WARP_AT_BARRIER ? "at barrier"
                : warp->state == WARP_EXITED   ? "exited"
                                               : "faulted";
-    uint64_t now = engine_now(debugger->engine).cycle;
+    uint64_t now = device_now(debugger->device).cycle;
     WarpWait wait = warp_wait(warp);
     if (wait.operands <= now || wait.operands < wait.resume)
         return wait.resume > now ? pool_printf(pool, "ready at %" PRIu64, wait.resume) : "ready";
@@ -46,7 +46,7 @@ static void draw_warp(const Debugger *debugger, Pen *pen, const Warp *warp, int 
 
 void draw_warps(Screen *screen, Pen *pen) {
     const Debugger *debugger = screen->debugger;
-    BlockList blocks = engine_blocks(pen->pool, debugger->engine);
+    BlockList blocks = device_blocks(pen->pool, debugger->device);
     VEC(const Warp *) warps = {0};
     size_t focus = 0;
     VEC_FOR_EACH (block, &blocks) {

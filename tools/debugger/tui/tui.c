@@ -149,7 +149,7 @@ static void shift_focus(Screen *screen, int lanes, int warps) {
     if (!warp)
         return;
     Pool *pool = pool_new(screen->pool);
-    BlockList blocks = engine_blocks(pool, debugger->engine);
+    BlockList blocks = device_blocks(pool, debugger->device);
     size_t per_block = warp->block->launch->warps_per_block, place = warp->index + (size_t)warps;
     for (size_t i = 0; i < blocks.count && blocks.items[i] != warp->block; i++)
         place += per_block;

@@ -28,7 +28,7 @@ void view_lane_set(LaneMask lanes, Text *text) {
 
 void view_focus(const Debugger *debugger, Text *text) {
     const Warp *warp = debugger_warp(debugger);
-    Moment now = engine_now(debugger->engine);
+    Moment now = device_now(debugger->device);
     if (debugger->session->run.timed)
         text_printf(text, "cycle %" PRIu64, now.cycle);
     else
@@ -84,7 +84,7 @@ void view_warp_state(const Debugger *debugger, const Warp *warp, Text *text) {
         text_printf(text, "waits at the barrier for %u more warp%s", others, plural(others));
         return;
     }
-    uint64_t now = engine_now(debugger->engine).cycle;
+    uint64_t now = device_now(debugger->device).cycle;
     WarpWait wait = warp_wait(warp);
     if (wait.operands > now && wait.operands >= wait.resume)
         add_operand_wait(debugger, warp, wait, text);
@@ -146,7 +146,7 @@ static void add_warp_row(const Debugger *debugger, const Warp *warp, Text *text)
 }
 
 void view_warps(const Debugger *debugger, bool all, Text *text) {
-    BlockList blocks = engine_blocks(text->pool, debugger->engine);
+    BlockList blocks = device_blocks(text->pool, debugger->device);
     text_add(text, blocks.count > 0 ? "  block warp  SM  mask      place and state\n"
                                     : "No warp is running.\n");
     VEC_FOR_EACH (block, &blocks)
@@ -157,8 +157,8 @@ void view_warps(const Debugger *debugger, bool all, Text *text) {
 }
 
 void view_cycle(const Debugger *debugger, Text *text) {
-    Moment now = engine_now(debugger->engine);
-    const LaunchState *launch = engine_launch(debugger->engine);
+    Moment now = device_now(debugger->device);
+    const LaunchState *launch = device_present_launch(debugger->device);
     if (debugger->session->run.timed)
         text_printf(text, "cycle %" PRIu64 ", ", now.cycle);
     text_printf(text, "%" PRIu64 " warp instruction%s issued", now.instructions,

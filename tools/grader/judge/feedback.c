@@ -27,7 +27,7 @@ static void add_setting(Trial *trial, const Entry *entry, Text *text) {
     add_option(text, "--machine", machine_builtin(machine) ? machine : in_folder(&folder, machine));
     if (trial_register_cap(trial))
         text_printf(text, " --max-registers %u", trial_register_cap(trial));
-    if (trial->run.status == ENGINE_LIMIT)
+    if (trial->run.status == DEVICE_LIMIT)
         text_printf(text,
                     " --max-cycles %" PRIu64 " --max-output %" PRIu64 " --max-memory %" PRIu64,
                     assignment->limits.cycles, assignment->limits.output_bytes,

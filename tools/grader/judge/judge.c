@@ -86,7 +86,7 @@ static Verdict find_verdict(Trial *trial, const Entry *entry) {
     shorten(&trial->message);
     if (verdict == VERDICT_PASSED)
         verdict = check_values(trial, entry);
-    else if (trial->run.engine) {
+    else if (trial->run.device) {
         text_add(&trial->message, "To debug it:\n");
         feedback_add_command(trial, entry, "debug",
                              trial->run.findings.count > 0 ? "--check -ex run" : "-ex run");
@@ -111,8 +111,8 @@ static Points score_speed(Trial *trial, const Entry *entry, uint64_t cycles) {
 TestResult judge(Pool *pool, const Assignment *assignment, const Test *test, const Entry *entry) {
     Trial trial = {pool, assignment, test, .message.pool = pool};
     Verdict verdict = find_verdict(&trial, entry);
-    bool has_cycles = trial.run.engine && trial.run.status == ENGINE_DONE;
-    uint64_t cycles = has_cycles ? engine_now(trial.run.engine).cycle : 0;
+    bool has_cycles = trial.run.device && trial.run.status == DEVICE_DONE;
+    uint64_t cycles = has_cycles ? device_now(trial.run.device).cycle : 0;
     Points score =
         verdict == VERDICT_PASSED ? test->points + score_speed(&trial, entry, cycles) : 0;
     TestResult result = test_result(pool, test, verdict, text_string(&trial.message));

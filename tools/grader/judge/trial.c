@@ -102,9 +102,9 @@ Verdict trial_assemble(Trial *trial, const char *path, FileAccess access) {
 }
 
 // One host thread, since submissions are graded side by side.
-static EngineOptions run_options(const Trial *trial) {
+static DeviceOptions run_options(const Trial *trial) {
     const Limits *limits = &trial->assignment->limits;
-    return (EngineOptions){.jobs = 1,
+    return (DeviceOptions){.jobs = 1,
                            .max_cycles = limits->cycles,
                            .max_instructions = limits->instructions,
                            .max_memory = limits->memory_bytes,
@@ -141,25 +141,24 @@ static void add_likely_cause(Trial *trial) {
 
 Verdict trial_execute(Trial *trial, bool check) {
     Diagnostics diagnostics = {.text.pool = trial->pool};
-    EngineOptions options = run_options(trial);
+    DeviceOptions options = run_options(trial);
     trial->output.pool = trial->pool;
     options.write = keep_output;
     options.context = &trial->output;
     Run *run = &trial->run;
-    *run = (Run){trial->program, &trial->assignment->machine, .timed = true};
-    run->engine = engine_new(trial->pool, run->program, run->machine, &options, &diagnostics);
-    if (!run->engine) {
+    *run = (Run){trial->program, .machine = &trial->assignment->machine};
+    if (!run_start(run, trial->pool, &options, &diagnostics)) {
         text_add(&trial->message, text_string(&diagnostics.text));
         return VERDICT_LIMIT;
     }
     if (check)
-        run->checker = checker_attach(trial->pool, run->engine, run->program,
+        run->checker = checker_attach(trial->pool, run->device, run->program,
                                       &(CheckOptions){.lanes = trial->is_ptx});
-    run_conclude(run, trial->pool, engine_run(run->engine, MOMENT_END), &diagnostics);
-    if (run->status != ENGINE_DONE) {
+    run_conclude(run, trial->pool, device_run(run->device, MOMENT_END), &diagnostics);
+    if (run->status != DEVICE_DONE) {
         add_without_advice(&trial->message, run->message);
         add_likely_cause(trial);
-        return run->status == ENGINE_FAULT ? VERDICT_FAULT : VERDICT_LIMIT;
+        return run->status == DEVICE_FAULT ? VERDICT_FAULT : VERDICT_LIMIT;
     }
     run_statistics(run, WHOLE_RUN, &trial->statistics);
     text_add(&trial->message, text_string(&diagnostics.text));
@@ -168,17 +167,17 @@ Verdict trial_execute(Trial *trial, bool check) {
 
 void trial_replay(const Trial *trial, const Observer *observer) {
     Diagnostics ignored = {.text.pool = trial->pool};
-    EngineOptions options = run_options(trial);
-    Engine *engine =
-        engine_new(trial->pool, trial->program, trial->run.machine, &options, &ignored);
-    engine_observe(engine, observer);
-    engine_run(engine, MOMENT_END);
-    engine_free(engine);
+    DeviceOptions options = run_options(trial);
+    Run run = {trial->program, .machine = trial->run.machine};
+    run_start(&run, trial->pool, &options, &ignored);
+    device_observe(run.device, observer);
+    device_run(run.device, MOMENT_END);
+    device_free(run.device);
 }
 
 const uint8_t *trial_got(const Trial *trial, const Expectation *expectation, size_t *length) {
     const Variable *input = expectation->variable;
     *length = input ? input->bytes : trial->output.length;
-    return input ? engine_global(trial->run.engine, trial_variable(trial, input))
+    return input ? run_global(&trial->run, trial_variable(trial, input))
                  : (const uint8_t *)text_string(&trial->output);
 }

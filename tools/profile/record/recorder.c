@@ -62,12 +62,12 @@ static void on_block_end(void *context, const Block *block, uint64_t cycle) {
 
 static void on_launch_begin(void *context, const LaunchState *launch) {
     Recorder *recorder = context;
-    bool *was_launched = &recorder->was_launched[launch->launch->kernel];
-    recorder->sampling = recorder->wants_samples && !(recorder->by_kernel && *was_launched) &&
-                         recorder->sampled_count++ < MAX_SAMPLED_SECTIONS;
-    *was_launched = recorder->in_launch = true;
+    bool was_launched = recorder->was_launched[launch->launch->kernel];
+    recorder->sampling = recorder->wants_samples && !(recorder->by_kernel && was_launched) &&
+                         recorder->sampled_count < MAX_SAMPLED_SECTIONS;
+    recorder->in_launch = true;
     recorder->observer.tally = recorder->sampling ? NULL : on_tally;
-    recorder->first_cycle = engine_now(recorder->run.engine).cycle;
+    recorder->first_cycle = device_now(recorder->run.device).cycle;
     memset(recorder->ledgers, 0, recorder->run.machine->sms * sizeof(Ledger *));
 }
 
@@ -120,14 +120,17 @@ static void close_launch(Recorder *recorder) {
 }
 
 static void on_launch_end(void *context, const LaunchState *launch) {
-    (void)launch;
-    close_launch(context);
+    Recorder *recorder = context;
+    recorder->was_launched[launch->launch->kernel] = true;
+    recorder->sampled_count += recorder->sampling;
+    close_launch(recorder);
 }
 
 static void start_afresh(void *context) {
     Recorder *recorder = context;
-    if (recorder->results)
-        pool_destroy(recorder->results);
+    if (device_launch_count(recorder->run.device) > 0) // It went back only to a launch's start.
+        return;
+    pool_destroy(recorder->results);
     recorder->results = pool_new(recorder->pool);
     recorder->launches = (SectionList){0};
     recorder->was_launched =
@@ -172,7 +175,7 @@ Recorder *recorder_start(Pool *pool, const Run *run, const SampleBudget *budget)
     };
     plan_sections(recorder, budget);
     start_afresh(recorder);
-    engine_observe(run->engine, &recorder->observer);
+    device_observe(run->device, &recorder->observer);
     return recorder;
 }
 
@@ -191,13 +194,13 @@ static void charge_function_end(Recorder *recorder, Fault fault) {
 Profile *recorder_finish(Recorder *recorder, const Run *run, const char *label) {
     if (recorder->in_launch)
         close_launch(recorder);
-    if (engine_status(run->engine) == ENGINE_FAULT &&
-        engine_fault(run->engine).kind == FAULT_FUNCTION_END)
-        charge_function_end(recorder, engine_fault(run->engine));
+    if (device_status(run->device) == DEVICE_FAULT &&
+        device_fault(run->device).kind == FAULT_FUNCTION_END)
+        charge_function_end(recorder, device_fault(run->device));
     Pool *pool = recorder->results;
     for (size_t i = 0; i < recorder->launches.count; i++) {
         Section *launch = &recorder->launches.items[i];
-        launch->statistics = engine_launch_statistics(run->engine, i);
+        launch->statistics = run_launch_statistics(run, i);
         launch->statistics.occupancy_limit = pool_string(pool, launch->statistics.occupancy_limit);
         launch->first_launch_cycles = launch->statistics.cycles;
         launch->busy_sm_cycles =
@@ -209,7 +212,7 @@ Profile *recorder_finish(Recorder *recorder, const Run *run, const char *label) 
                          .program = run->program,
                          .machine = *run->machine,
                          .timed = run->timed,
-                         .status = engine_status(run->engine),
+                         .status = device_status(run->device),
                          .launches = recorder->launches};
     run_statistics(run, WHOLE_RUN, &profile->totals);
     profile->sections =

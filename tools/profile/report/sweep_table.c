@@ -19,7 +19,7 @@ static const char *value_of(const Sweep *sweep, const Variant *variant) {
 // Cycles, or without the timing model, instructions. 0 for a variant that did not finish.
 static double length_of(const Variant *variant) {
     const Profile *profile = variant->profile;
-    if (!profile || profile->status != ENGINE_DONE)
+    if (!profile || profile->status != DEVICE_DONE)
         return 0;
     return statistic_find(&profile->totals, profile->timed ? "cycles" : "warp_instructions")->value;
 }
