@@ -26,7 +26,7 @@ size_t cache_host_bytes(uint64_t bytes, uint64_t ways) {
 Cache cache_new(void *memory, uint64_t bytes, uint64_t ways) {
     uint64_t sets = set_count(bytes, ways);
     CacheLine *lines = (CacheLine *)memory + divide_up(2 * sets * ways, sizeof(CacheLine));
-    return (Cache){(uint32_t)sets, (uint32_t)ways, lines, memory};
+    return (Cache){(uint32_t)sets, (uint32_t)ways, lines, .order = memory};
 }
 
 static inline Set set_of(const Cache *cache, uint64_t line) {
@@ -80,6 +80,10 @@ CacheUse cache_use(Cache *cache, uint64_t line, SectorMask *lost) {
     uint32_t found = age_of(cache, &set, line);
     uint32_t age = found < cache->ways ? found : age_to_replace(cache, &set);
     CacheLine *used = line_at(cache, &set, age);
+    if (cache->undo) {
+        undo_save(cache->undo, &cache->area, set.marks, 2 * cache->ways);
+        undo_save(cache->undo, &cache->area, used, sizeof *used);
+    }
     if (found == cache->ways) {
         if (lost)
             *lost = used->dirty;

@@ -2,6 +2,7 @@
 #ifndef VM_TIMING_CACHE_H
 #define VM_TIMING_CACHE_H
 
+#include "support/undo.h"
 #include "vm/machine/machine.h"
 
 // A bit for each sector of a line.
@@ -21,6 +22,8 @@ typedef struct {
     uint32_t sets, ways;
     CacheLine *lines;
     uint8_t *order; // Of use, within each set.
+    UndoLog *undo;  // If not NULL, a use first saves what it changes of `area`, which is the tags.
+    UndoArea area;
 } Cache;
 
 // A cache has at least one set, however few its bytes. Line n belongs to set n mod sets.

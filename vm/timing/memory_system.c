@@ -18,6 +18,7 @@ struct MemorySystem {
     bool early_write_back;
     Dram dram;
     Link host, peer;
+    UndoArea area; // This structure.
 };
 
 // A request on its way through the system.
@@ -48,7 +49,15 @@ MemorySystem *memory_system_new(Pool *pool, const Machine *machine, uint64_t dat
         .host = link_new(machine, machine->host),
         .peer = link_new(machine, machine->peer),
     };
+    system->l2.area = undo_area(pool, tags, tag_bytes);
+    system->area = undo_area(pool, system, sizeof *system);
     return system;
+}
+
+void memory_system_keep_undo(MemorySystem *system, UndoLog *log) {
+    system->l2.undo = log;
+    if (log)
+        undo_save(log, &system->area, system, sizeof *system);
 }
 
 static Link *link_to(MemorySystem *system, Home home) {

@@ -24,6 +24,10 @@ typedef struct MemorySystem MemorySystem;
 // how much will pass through it, and changes no count.
 MemorySystem *memory_system_new(Pool *pool, const Machine *machine, uint64_t data_bytes);
 
+// From now on it saves what it changes to the log, so that undo_restore takes it back to this
+// moment. With NULL it stops.
+void memory_system_keep_undo(MemorySystem *system, UndoLog *log);
+
 const Cache *memory_system_l2(const MemorySystem *system);
 
 // Takes requests in (cycle, SM) order, and gives the cycle in which each is complete: never

@@ -1,0 +1,43 @@
+// An undo log: the old contents of some memory, copied a chunk at a time just before each chunk is
+// first written. So going back costs what was changed, however large the memory is.
+#ifndef SUPPORT_UNDO_H
+#define SUPPORT_UNDO_H
+
+#include "support/pool.h"
+
+#include <stdint.h>
+
+enum { UNDO_CHUNK_BYTES = 256 };
+
+typedef struct UndoLog UndoLog;
+
+typedef struct {
+    uint8_t *memory;
+    size_t bytes;
+    uint8_t *saved; // For each chunk, whether the log has it.
+} UndoArea;
+
+UndoArea undo_area(Pool *pool, void *memory, size_t bytes);
+
+// The log's entries are not in the pool, so call undo_free before that is destroyed.
+UndoLog *undo_new(Pool *pool);
+void undo_free(UndoLog *log);
+
+// Empties the log. With `among_threads`, several threads may then save to it at once.
+void undo_begin(UndoLog *log, bool among_threads);
+// Puts back all that was saved, and empties the log. If the host had too little memory to save
+// something, it is only here that this unwinds.
+void undo_restore(UndoLog *log);
+
+void undo_save_chunk(UndoLog *log, const UndoArea *area, size_t chunk);
+
+// Call this before writing so many bytes at `at`, which are in the area.
+static inline void undo_save(UndoLog *log, const UndoArea *area, const void *at, size_t bytes) {
+    size_t offset = (size_t)((const uint8_t *)at - area->memory);
+    for (size_t chunk = offset / UNDO_CHUNK_BYTES; chunk * UNDO_CHUNK_BYTES < offset + bytes;
+         chunk++)
+        if (!__atomic_load_n(&area->saved[chunk], __ATOMIC_ACQUIRE))
+            undo_save_chunk(log, area, chunk);
+}
+
+#endif
