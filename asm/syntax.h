@@ -110,7 +110,7 @@ static inline bool expr_is_symbol(const Expr *expr) {
 // What a word such as "mad.rz.f32" says.
 typedef struct {
     uint8_t opcode, type, from, rounding, vector_shift;
-    bool has_type;
+    bool has_type, is_a64;
 } Mnemonic;
 
 // It has no operands yet.
@@ -119,7 +119,8 @@ static inline Instruction mnemonic_instruction(const Mnemonic *mnemonic) {
                          .type = mnemonic->type,
                          .from = mnemonic->from,
                          .rounding = mnemonic->rounding,
-                         .vector_shift = mnemonic->vector_shift};
+                         .vector_shift = mnemonic->vector_shift,
+                         .a64.is_on = mnemonic->is_a64};
 }
 
 // A .loc.

@@ -4,7 +4,7 @@
 
 #include "isa/program.h"
 
-enum { BINARY_FORMAT = 1 };
+enum { BINARY_FORMAT = 2 }; // The latest. A binary is given the earliest that can hold it.
 
 bool binary_has_magic(const void *bytes, size_t length);
 void binary_write(const Program *program, Text *bytes);

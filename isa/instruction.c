@@ -1,5 +1,7 @@
 #include "isa/instruction.h"
 
+#include <string.h>
+
 const char *const special_names[SPECIAL_COUNT] = {
     "threadIdx.x", "threadIdx.y", "threadIdx.z", "blockIdx.x", "blockIdx.y", "blockIdx.z",
     "blockDim.x",  "blockDim.y",  "blockDim.z",  "gridDim.x",  "gridDim.y",  "gridDim.z",
@@ -30,6 +32,7 @@ static const Shape
     SHAPE_COMPARE    = {3, {WORD_D, A, B}},
     SHAPE_CONVERT    = {2, {D, FIELD("a", FROM, A)}},
     SHAPE_LOAD       = {2, {D, ADDRESS}},
+    SHAPE_LOAD_PARTIAL = {3, {D, ADDRESS, FIELD("n", WORD, A)}},
     SHAPE_STORE      = {2, {ADDRESS, A}},
     SHAPE_ATOMIC     = {3, {OLD, ADDRESS, A}},
     SHAPE_CAS        = {4, {OLD, ADDRESS, FIELD("expected", TYPED, A), FIELD("new", TYPED, B)}},
@@ -105,6 +108,21 @@ unsigned field_words(const Instruction *instruction, const Field *field) {
     }
 }
 
+bool instruction_may_extend(const Instruction *instruction, Slot slot) {
+    if (!instruction->a64.is_on || instruction->opcode == OP_MOV) // A mov stays a plain copy.
+        return false;
+    if (instruction_has_role(instruction, ROLE_ADDRESS))
+        return slot == SLOT_BASE || slot == SLOT_INDEX;
+    const Field *field = instruction_field(instruction, slot);
+    return field && field->role == ROLE_TYPED && slot != SLOT_DEST;
+}
+
+bool opcode_computes_addresses(Opcode opcode) {
+    static const uint8_t opcodes[] = {OP_MOV, OP_SELECT, OP_ADD, OP_SUB, OP_MUL, OP_MAD,
+                                      OP_NEG, OP_AND,    OP_OR,  OP_XOR, OP_NOT, OP_SHL};
+    return memchr(opcodes, (int)opcode, sizeof opcodes) != NULL;
+}
+
 static bool is_in(uint32_t types, unsigned type) {
     return type < TYPE_COUNT && (types >> type & 1);
 }
@@ -135,6 +153,9 @@ const char *instruction_suffix_error(const Instruction *instruction) {
         if (instruction_access_bytes(instruction) > 16)
             return "a vector is 16 bytes at most";
     }
+    if (instruction->a64.is_on && !instruction_has_role(instruction, ROLE_ADDRESS) &&
+        !(opcode_computes_addresses(instruction->opcode) && instruction->type == TYPE_I64))
+        return "only accesses and simple integer arithmetic take .a64";
     return conversion_error(instruction);
 }
 

@@ -12,6 +12,7 @@ enum {
     FIRST_KEPT_REGISTER = 16,  // A call may change those below it.
     MAX_ARGUMENT_WORDS = 1024, // Of a kernel.
     MAX_PRINT_ARGUMENTS = 64,
+    MAX_SCALE_SHIFT = 4, // An index is scaled by 16 at most.
 };
 
 typedef enum {
@@ -79,6 +80,16 @@ typedef enum {
     SLOT_COUNT
 } Slot;
 
+// What the suffix .a64 adds: address arithmetic in 64 bits, so that nothing wraps at 32. Wherever
+// such an instruction takes a 64-bit register it also takes a 32-bit one, which it extends.
+typedef struct {
+    bool is_on;
+    uint8_t signed_slots; // A bit for each Slot whose 32-bit register is extended with its sign.
+    // Before a 32-bit index is extended, it becomes (index << index_shift) + index_addend.
+    uint8_t index_shift;
+    uint32_t index_addend;
+} A64;
+
 // Zero is the default of every field.
 typedef struct {
     uint8_t opcode;
@@ -88,6 +99,7 @@ typedef struct {
     uint8_t vector_shift; // 1 for .v2, 2 for .v4.
     uint8_t scale_shift;
     bool guard_negated;
+    A64 a64;
     Operand operands[SLOT_COUNT];
     Operand *list; // The labels of a switch, or the arguments of a print.
     uint32_t list_count;
@@ -200,7 +212,25 @@ static inline bool instruction_has_role(const Instruction *instruction, Role rol
 Type field_type(const Instruction *instruction, const Field *field);
 unsigned field_words(const Instruction *instruction, const Field *field);
 
-// NULL if the opcode, types, rounding and vector length go together; otherwise why they do not.
+// Whether the slot holds 64 bits for which .a64 lets a 32-bit register stand.
+bool instruction_may_extend(const Instruction *instruction, Slot slot);
+
+// Whether the slot does hold such a register.
+static inline bool instruction_extends(const Instruction *instruction, Slot slot) {
+    const Operand *operand = &instruction->operands[slot];
+    return operand->kind != OPERAND_NONE && operand->words == 1 &&
+           instruction_may_extend(instruction, slot);
+}
+
+static inline bool a64_is_signed(A64 a64, Slot slot) {
+    return a64.signed_slots >> slot & 1;
+}
+
+// Whether it is arithmetic that takes .a64 in place of a type. The low word of each such result
+// depends only on the low words of its sources.
+bool opcode_computes_addresses(Opcode opcode);
+
+// NULL if the opcode and its suffixes go together; otherwise why they do not.
 const char *instruction_suffix_error(const Instruction *instruction);
 
 Unit instruction_unit(const Instruction *instruction);

@@ -102,6 +102,26 @@ void spell_addend(uint64_t bits, Text *text) {
     spell_number(TYPE_U32, subtracts ? -addend : addend, text);
 }
 
+void spell_offset(A64 a64, uint64_t bits, Text *text) {
+    int64_t offset = (int32_t)bits;
+    if (a64.is_on && offset < 0)
+        text_printf(text, " - %" PRId64, -offset);
+    else
+        spell_addend(bits, text);
+}
+
+void spell_extension_start(A64 a64, Slot slot, Text *text) {
+    text_add(text, a64_is_signed(a64, slot) ? "i32(" : "u32(");
+}
+
+void spell_extension_end(A64 a64, Slot slot, Text *text) {
+    if (slot == SLOT_INDEX && a64.index_shift > 0)
+        text_printf(text, "*%u", 1U << a64.index_shift);
+    if (slot == SLOT_INDEX)
+        spell_addend(a64.index_addend, text);
+    text_add_char(text, ')');
+}
+
 void spell_fixed(const Program *program, const Operand *operand, Type type, Text *text) {
     if (operand->kind == OPERAND_CONSTANT) {
         spell_number(type, operand->bits, text);
@@ -115,6 +135,10 @@ void spell_fixed(const Program *program, const Operand *operand, Type type, Text
 
 void spell_mnemonic(const Instruction *instruction, Text *text) {
     text_add(text, opcode_table[instruction->opcode].mnemonic);
+    if (instruction->a64.is_on)
+        text_add(text, ".a64");
+    if (instruction->a64.is_on && opcode_computes_addresses(instruction->opcode))
+        return;
     if (instruction->rounding != ROUND_NEAREST)
         text_printf(text, ".%s", rounding_names[instruction->rounding]);
     if (instruction->vector_shift > 0)

@@ -12,7 +12,7 @@ static const char *function_name(const Engine *engine, const Op *op) {
     return describe_function(engine->pool, engine->program, op->function);
 }
 
-static bool overflows_stack(const Engine *engine, uint32_t address) {
+static bool overflows_stack(const Engine *engine, uint64_t address) {
     uint32_t bottom = ADDRESS_STACK_TOP - engine->program->stack_bytes;
     return address < bottom && address >= ADDRESS_SHARED_END;
 }
@@ -22,7 +22,7 @@ static void explain_access(const Engine *engine, const Fault *fault, Text *text)
     const char *problem = fault->kind == FAULT_MISALIGNED         ? "misaligned"
                           : overflows_stack(engine, fault->value) ? "stack overflow:"
                                                                   : "out-of-bounds";
-    text_printf(text, "%s %s of %u byte%s at address 0x%08x", problem,
+    text_printf(text, "%s %s of %u byte%s at address 0x%08" PRIx64, problem,
                 describe_access(op->instruction), op->access_bytes, plural(op->access_bytes),
                 fault->value);
     if (fault->kind == FAULT_MISALIGNED)
@@ -35,7 +35,7 @@ static void explain(const Engine *engine, const Fault *fault, Text *text) {
     case FAULT_UNMAPPED:
     case FAULT_MISALIGNED: explain_access(engine, fault, text); break;
     case FAULT_STRING:
-        text_printf(text, "%%s reads out of bounds at address 0x%08x", fault->value);
+        text_printf(text, "%%s reads out of bounds at address 0x%08" PRIx64, fault->value);
         break;
     case FAULT_DIVIDE: text_add(text, "integer division by zero"); break;
     case FAULT_TRAP:
@@ -49,7 +49,7 @@ static void explain(const Engine *engine, const Fault *fault, Text *text) {
     case FAULT_CALL_TARGET:
         text_printf(text,
                     "call to address 0x%08x, which is not a function that the kernel can reach",
-                    fault->value);
+                    (uint32_t)fault->value);
         break;
     case FAULT_CALL_DEPTH:
         text_printf(text, "stack overflow: calls nest more than %d deep", MAX_CALL_DEPTH);
@@ -61,7 +61,7 @@ static void explain(const Engine *engine, const Fault *fault, Text *text) {
     case FAULT_BARRIERS: text_add(text, "lanes of one warp wait at two different barriers"); break;
     case FAULT_MMA_LANES:
         text_printf(text, "mma needs all 32 lanes, but only those of mask %08x take part",
-                    fault->value);
+                    (uint32_t)fault->value);
         break;
     case FAULT_SHUFFLE_WIDTH:
         text_printf(text, "shuffle width %d is not 1, 2, 4, 8, 16 or 32", (int32_t)fault->value);
@@ -101,6 +101,16 @@ static const char *hint_for_ptx_access(const Fault *fault) {
     return NULL;
 }
 
+// The likely cause of an address past 32 bits. Indexes that have wrapped reach no further than
+// 2^32 elements, and the heaps and stacks of hosts lie far above that.
+static const char *hint_for_far_address(uint64_t address) {
+    if ((int64_t)address < 0)
+        return "is an index negative, or has a signed one overflowed?";
+    if (address >> 44 == 0)
+        return "is an index too large, or has an unsigned one gone below zero?";
+    return "is this a pointer to the host's memory, or one that was never set?";
+}
+
 static const char *hint_for(const Engine *engine, const Fault *fault) {
     switch (fault->kind) {
     case FAULT_UNMAPPED:
@@ -108,6 +118,8 @@ static const char *hint_for(const Engine *engine, const Fault *fault) {
         const Operand *base = &fault->op->instruction->operands[SLOT_BASE];
         bool is_translated = program_line_is_translated(
             engine->program, program_line(engine->program, fault->op->index));
+        if (fault->value > UINT32_MAX)
+            return hint_for_far_address(fault->value);
         if (overflows_stack(engine, fault->value))
             return "does the recursion end? '.stack BYTES' gives each thread a larger stack";
         if (is_translated)
@@ -133,7 +145,7 @@ static const char *hint_for(const Engine *engine, const Fault *fault) {
 static void report_other_barrier(const Engine *engine, const Fault *fault, Pool *pool,
                                  Diagnostics *diagnostics) {
     report_at_instruction(diagnostics, SEVERITY_NOTE, engine->program, fault->other->index,
-                          pool_printf(pool, "lane %u waits at this one", fault->value));
+                          pool_printf(pool, "lane %u waits at this one", (unsigned)fault->value));
     uint32_t split = paths_split_between(fault->warp, fault->lane, fault->value);
     if (split != NO_INDEX)
         report_at_instruction(diagnostics, SEVERITY_NOTE, engine->program, split,
@@ -161,9 +173,12 @@ static void report_in_warp(const Engine *engine, const Fault *fault, const char 
     if (fault->kind == FAULT_UNMAPPED || fault->kind == FAULT_MISALIGNED ||
         fault->kind == FAULT_STRING) {
         text_truncate(&text, 0);
-        describe_address(block->launch, fault->value, &text);
-        diag_note(diagnostics, NO_SPAN, "address 0x%08x (%u) is %s", fault->value, fault->value,
-                  text.bytes);
+        if (fault->value > UINT32_MAX)
+            text_add(&text, "outside the 32 bits in which all memory lies");
+        else
+            describe_address(block->launch, (uint32_t)fault->value, &text);
+        diag_note(diagnostics, NO_SPAN, "address 0x%08" PRIx64 " (%" PRId64 ") is %s", fault->value,
+                  (int64_t)fault->value, text.bytes);
     }
     if (fault->kind == FAULT_BARRIERS)
         report_other_barrier(engine, fault, pool, diagnostics);

@@ -62,16 +62,23 @@ static Operand offset_of(const Allocator *allocator, const Operand *local) {
 static void lower_address(Allocator *allocator, uint32_t written_as, Instruction *instruction) {
     Operand *base = &instruction->operands[SLOT_BASE], *index = &instruction->operands[SLOT_INDEX];
     Operand *offset = &instruction->operands[SLOT_OFFSET];
+    A64 *a64 = &instruction->a64;
+    unsigned is_signed = a64_is_signed(*a64, SLOT_BASE);
+    a64->signed_slots &= ~(1U << SLOT_BASE);
     *offset = offset_of(allocator, offset);
     if (base->kind != OPERAND_NONE && index->kind != OPERAND_NONE) {
-        Operand sum = new_name(allocator, 1);
-        add_statement(allocator, written_as, add_to_sp(sum, *base));
+        Operand sum = new_name(allocator, a64->is_on ? 2 : 1);
+        Instruction add = add_to_sp(sum, *base);
+        add.type = a64->is_on ? TYPE_I64 : TYPE_I32;
+        add.a64 = (A64){a64->is_on, .signed_slots = is_signed << SLOT_B};
+        add_statement(allocator, written_as, add);
         *base = sum;
         return;
     }
     if (base->kind != OPERAND_NONE) {
         *index = *base;
         instruction->scale_shift = 0;
+        a64->signed_slots = is_signed << SLOT_INDEX;
     }
     *base = numbered_operand(REGISTER_SP, 1);
 }

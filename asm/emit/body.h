@@ -51,6 +51,9 @@ typedef struct {
 
 bool source_operand(Body *body, const Expr *expr, Wanted wanted, Operand *operand);
 bool label_operand(Body *body, const Expr *expr, Operand *operand);
+// Whether it is i32(...) or u32(...), which under .a64 extends a 32-bit register.
+bool is_extension(const Expr *expr);
+bool extended_operand(Body *body, const Expr *expr, Slot slot, Instruction *instruction);
 bool address_operands(Body *body, const Expr *expr, Instruction *instruction);
 
 // instructions.c and calls.c

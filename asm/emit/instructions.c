@@ -149,6 +149,8 @@ static void read_value(Body *body, const Statement *statement, const Field *fiel
                      copies && !statement->mnemonic.has_type};
     if (field->slot == SLOT_DEST)
         destination_operand(body, expr, words, operand);
+    else if (is_extension(expr) && instruction_may_extend(instruction, field->slot))
+        extended_operand(body, expr, field->slot, instruction);
     else
         source_operand(body, expr, wanted, operand);
 }

@@ -4,6 +4,7 @@
 #include "asm/report.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 // A narrow integer sits in a whole register, of which the instruction uses the low bits.
 static Type immediate_type(Assembler *as, Value value, Wanted wanted, Location at) {
@@ -64,23 +65,75 @@ bool label_operand(Body *body, const Expr *expr, Operand *operand) {
     return true;
 }
 
+static bool is_call_of(const Expr *expr, const char *name) {
+    return expr->kind == EXPR_CALL && expr->left->kind == EXPR_SYMBOL &&
+           strcasecmp(expr->left->text, name) == 0 && expr_count(expr->right) == 1;
+}
+
+bool is_extension(const Expr *expr) {
+    return is_call_of(expr, "i32") || is_call_of(expr, "u32");
+}
+
+bool extended_operand(Body *body, const Expr *expr, Slot slot, Instruction *instruction) {
+    if (!is_register(body, expr->right)) {
+        report_error(body->as, expr->right->at, "expected a 32-bit register to extend");
+        return false;
+    }
+    instruction->a64.signed_slots |= is_call_of(expr, "i32") << slot;
+    return register_operand(body, expr->right, 1, &instruction->operands[slot]);
+}
+
+// A register in an address. Under .a64 it may stand for i32((operand << shift) + addend).
+typedef struct {
+    Operand operand;
+    int64_t scale;
+    bool is_signed;
+    uint8_t shift;
+    uint32_t addend;
+} Term;
+
 // An address as a sum: up to two scaled registers, and a constant.
 typedef struct {
     Body *body;
+    bool is_a64;
     unsigned count;
-    struct {
-        Operand operand;
-        int64_t scale;
-    } terms[2];
+    Term terms[2];
     Value offset;
 } Sum;
+
+static bool can_be_base(const Term *term) {
+    return term->scale == 1 && term->shift == 0 && term->addend == 0;
+}
 
 static bool holds_register(Body *body, const Expr *expr) {
     if (expr->kind == EXPR_UNARY)
         return holds_register(body, expr->left);
     if (expr->kind == EXPR_BINARY)
         return holds_register(body, expr->right) || holds_register(body, expr->left);
-    return is_register(body, expr);
+    return is_register(body, expr) || is_extension(expr);
+}
+
+static bool add_terms(Sum *sum, const Expr *expr, int64_t scale);
+
+static bool read_extension(Sum *sum, const Expr *expr, Term *term) {
+    Assembler *as = sum->body->as;
+    Sum inner = {.body = sum->body, .offset = integer_value(0)};
+    if (!sum->is_a64) {
+        report_error(as, expr->at, "only an instruction with .a64 extends a register");
+        return false;
+    }
+    if (!add_terms(&inner, expr->right, 1))
+        return false;
+    if (inner.count != 1 || inner.offset.kind != VALUE_INTEGER) {
+        report_error(as, expr->right->at, "expected a 32-bit register to extend");
+        report_hint(as, "it may have a scale and a number added, as in i32(r1*2 + 1)");
+        return false;
+    }
+    term->operand = inner.terms[0].operand;
+    term->is_signed = is_call_of(expr, "i32");
+    term->shift = __builtin_ctz((unsigned)inner.terms[0].scale);
+    term->addend = (uint32_t)inner.offset.integer;
+    return true;
 }
 
 static bool add_register(Sum *sum, const Expr *expr, int64_t scale) {
@@ -94,13 +147,17 @@ static bool add_register(Sum *sum, const Expr *expr, int64_t scale) {
         report_hint(as, "for another, compute the address first with mul or mad");
         return false;
     }
-    if (sum->count == 2 || (sum->count == 1 && scale > 1 && sum->terms[0].scale > 1)) {
+    Term term = {.scale = scale};
+    if (is_extension(expr) ? !read_extension(sum, expr, &term)
+                           : !register_operand(sum->body, expr, sum->is_a64 ? 2 : 1, &term.operand))
+        return false;
+    if (sum->count == 2 || (sum->count == 1 && !can_be_base(&term) && !can_be_base(sum->terms))) {
         report_error(as, expr->at, "an address has at most two registers, and one scale");
         report_hint(as, "the form is [base + index*scale + offset]; compute the rest first");
         return false;
     }
-    sum->terms[sum->count].scale = scale;
-    return register_operand(sum->body, expr, 1, &sum->terms[sum->count++].operand);
+    sum->terms[sum->count++] = term;
+    return true;
 }
 
 static bool add_constant(Sum *sum, const Expr *expr, int64_t scale) {
@@ -119,7 +176,7 @@ static int64_t times(int64_t a, int64_t b) {
 // Adds `expr` times `scale`.
 static bool add_terms(Sum *sum, const Expr *expr, int64_t scale) {
     Body *body = sum->body;
-    if (is_register(body, expr))
+    if (is_register(body, expr) || is_extension(expr))
         return add_register(sum, expr, scale);
     if (!holds_register(body, expr))
         return add_constant(sum, expr, scale);
@@ -144,20 +201,30 @@ static bool add_terms(Sum *sum, const Expr *expr, int64_t scale) {
 }
 
 static void store_terms(const Sum *sum, Instruction *instruction) {
-    for (unsigned i = 0; i < sum->count; i++) {
-        bool is_base =
-            sum->terms[i].scale == 1 && instruction->operands[SLOT_BASE].kind == OPERAND_NONE;
-        instruction->operands[is_base ? SLOT_BASE : SLOT_INDEX] = sum->terms[i].operand;
-        if (!is_base)
-            instruction->scale_shift = __builtin_ctz((unsigned)sum->terms[i].scale);
+    for (const Term *term = sum->terms; term < sum->terms + sum->count; term++) {
+        bool is_base = can_be_base(term) && instruction->operands[SLOT_BASE].kind == OPERAND_NONE;
+        Slot slot = is_base ? SLOT_BASE : SLOT_INDEX;
+        instruction->operands[slot] = term->operand;
+        instruction->a64.signed_slots |= term->is_signed << slot;
+        if (is_base)
+            continue;
+        instruction->scale_shift = __builtin_ctz((unsigned)term->scale);
+        instruction->a64.index_shift = term->shift;
+        instruction->a64.index_addend = term->addend;
     }
 }
 
 bool address_operands(Body *body, const Expr *expr, Instruction *instruction) {
-    Sum sum = {.body = body, .offset = integer_value(0)};
+    Sum sum = {.body = body, .is_a64 = instruction->a64.is_on, .offset = integer_value(0)};
     if (expr->left && !add_terms(&sum, expr->left, 1))
         return false;
     store_terms(&sum, instruction);
+    bool has_number = sum.offset.kind == VALUE_INTEGER || sum.offset.kind == VALUE_ADDRESS;
+    if (sum.is_a64 && has_number && sum.offset.integer != (int32_t)sum.offset.integer) {
+        report_error(body->as, expr->at, "with .a64, the number in an address must fit in an i32");
+        report_hint(body->as, "put a larger one in a 64-bit register");
+        return false;
+    }
     if (sum.offset.kind == VALUE_INTEGER) {
         if (!value_fits(sum.offset, 32))
             report_warning(body->as, expr->at, "this address wraps at 32 bits");

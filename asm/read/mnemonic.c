@@ -15,7 +15,7 @@ typedef struct {
     unsigned types, roundings, vectors;
 } Parts;
 
-// False if the part is not a type, a rounding mode or a vector's length.
+// False if the part is not a type, a rounding mode, a vector's length or .a64.
 static bool take_suffix(Parts *parts, const Token *part) {
     Type type = type_named(part->text, part->length);
     if (type != TYPE_COUNT) {
@@ -29,6 +29,8 @@ static bool take_suffix(Parts *parts, const Token *part) {
             return true;
         }
     }
+    if (token_is(part, "a64"))
+        return parts->mnemonic.is_a64 = true;
     if (!token_is(part, "v2") && !token_is(part, "v4"))
         return false;
     parts->mnemonic.vector_shift = token_is(part, "v2") ? 1 : 2;
@@ -142,6 +144,8 @@ static const char *suffix_error(const Parts *parts) {
         return "it takes two types, as in cvt.TO.FROM";
     if (mnemonic->opcode != OP_CVT && parts->types > 1)
         return "only cvt takes two types";
+    if (parts->types && mnemonic->is_a64 && opcode_computes_addresses(mnemonic->opcode))
+        return "on arithmetic, .a64 takes the place of a type";
     if (parts->types && !types)
         return "it takes no type";
     if (!parts->types && types && !(types >> TYPE_I32 & 1))
@@ -159,6 +163,10 @@ bool mnemonic_read(Parser *parser, const Token *word, Location at) {
     }
     parts.mnemonic.opcode = opcode;
     parts.mnemonic.has_type = parts.types > 0;
+    if (parts.mnemonic.is_a64 && opcode_computes_addresses(opcode)) {
+        parts.mnemonic.type = TYPE_I64;
+        parts.mnemonic.has_type = true;
+    }
     const char *error = suffix_error(&parts);
     if (error) {
         report_error(parser->as, at, "'%.*s' is not an instruction: %s",

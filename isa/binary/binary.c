@@ -74,8 +74,10 @@ static void add_space(Pool *pool, ElfFile *file, const Program *program, Space s
 
 void binary_write(const Program *program, Text *bytes) {
     Pool *scratch = pool_new(bytes->pool);
-    ElfFile file = {.flags = BINARY_FORMAT};
     EncodedCode code = encode_program(scratch, program);
+    ElfFile file = {.flags = 1};
+    for (size_t i = 0; i < program->code.count; i++)
+        file.flags = (uint32_t)max_u64(file.flags, encoded_format(code.instructions[i]));
     add_code(scratch, &file, program, &code);
     add_space(scratch, &file, program, SPACE_GLOBAL, ".global");
     add_space(scratch, &file, program, SPACE_SHARED, ".shared");

@@ -6,8 +6,8 @@ typedef struct {
 
 static const BitField OPCODE = {0, 0, 10}, TYPE = {0, 10, 5}, FROM = {0, 15, 5},
                       ROUNDING = {0, 20, 2}, VECTOR = {0, 22, 2}, NEGATED = {0, 24, 1},
-                      SCALE = {0, 25, 3};
-static const BitField RESERVED[] = {{0, 31, 1}, {1, 30, 2}, {2, 30, 2}};
+                      SCALE = {0, 25, 3}, IS_A64 = {0, 31, 1};
+static const BitField RESERVED[] = {{1, 30, 2}, {2, 30, 2}};
 
 // No instruction has both a c and an address.
 static const BitField OPERANDS[SLOT_COUNT] = {
@@ -43,17 +43,20 @@ static bool has_list(const Instruction *instruction) {
            instruction_has_role(instruction, ROLE_ARGUMENTS);
 }
 
-// An operand's width is not in the bits, because the opcode and its types settle it.
-static uint8_t slot_words(const Instruction *instruction, Slot slot) {
+// An operand's width is not in the bits, because the opcode and its types settle it, along with
+// the set of slots that .a64 extends.
+static uint8_t slot_words(const Instruction *instruction, Slot slot, unsigned extended_slots) {
+    if (instruction_may_extend(instruction, slot))
+        return extended_slots >> slot & 1 ? 1 : 2;
     const Field *field = instruction_field(instruction, slot);
     return field ? (uint8_t)field_words(instruction, field) : 1;
 }
 
 // Drops the bits of a constant that the machine would ignore.
-static void simplify_operand(Instruction *instruction, Slot slot) {
+static void simplify_operand(Instruction *instruction, Slot slot, unsigned extended_slots) {
     const Field *field = instruction_field(instruction, slot);
     Operand *operand = &instruction->operands[slot];
-    operand->words = slot_words(instruction, slot);
+    operand->words = slot_words(instruction, slot, extended_slots);
     if (!field || type_words(field_type(instruction, field)) == 1)
         operand->bits = (uint32_t)operand->bits;
 }
@@ -100,13 +103,29 @@ static void stream_list_and_text(Stream *side_table, Instruction *instruction) {
     }
 }
 
+// Writes or reads what starts the side table's entry under .a64. Gives the slots that it extends.
+static unsigned stream_a64(Stream *side_table, Instruction *instruction) {
+    A64 *a64 = &instruction->a64;
+    unsigned extended_slots = 0;
+    if (!a64->is_on)
+        return 0;
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++)
+        extended_slots |= (unsigned)instruction_extends(instruction, slot) << slot;
+    extended_slots = (unsigned)stream_number(side_table, 1, extended_slots);
+    a64->signed_slots = (uint8_t)stream_number(side_table, 1, a64->signed_slots);
+    a64->index_shift = (uint8_t)stream_number(side_table, 1, a64->index_shift);
+    side_table->damaged |= stream_number(side_table, 1, 0) != 0;
+    a64->index_addend = stream_word(side_table, a64->index_addend);
+    return extended_slots;
+}
+
 static bool needs_side_table(const Instruction *instruction) {
     unsigned wanting_word_3 = 0;
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
         uint32_t form = shortest_form(&instruction->operands[slot], slot);
         wanting_word_3 += needs_word_3(form) + (form == FORM_SIDE_TABLE);
     }
-    return wanting_word_3 > 1 || has_list(instruction) ||
+    return wanting_word_3 > 1 || instruction->a64.is_on || has_list(instruction) ||
            instruction_has_role(instruction, ROLE_TEXT);
 }
 
@@ -119,11 +138,14 @@ static EncodedInstruction encode_instruction(Instruction instruction, Stream *si
     put(&bits, VECTOR, instruction.vector_shift);
     put(&bits, NEGATED, instruction.guard_negated);
     put(&bits, SCALE, instruction.scale_shift);
+    put(&bits, IS_A64, instruction.a64.is_on);
+    size_t side_start = stream_offset(side_table);
+    unsigned extended_slots = stream_a64(side_table, &instruction);
     for (Slot slot = 0; slot < SLOT_COUNT; slot++)
-        simplify_operand(&instruction, slot);
+        simplify_operand(&instruction, slot, extended_slots);
     bool overflows = needs_side_table(&instruction);
     if (overflows)
-        bits.words[3] = (uint32_t)stream_offset(side_table);
+        bits.words[3] = (uint32_t)side_start;
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
         const Operand *operand = &instruction.operands[slot];
         uint32_t form = shortest_form(operand, slot);
@@ -167,6 +189,11 @@ static bool decode_operand(uint32_t form, uint32_t word_3, Stream *side_table, O
     return true;
 }
 
+uint32_t encoded_format(EncodedInstruction bits) {
+    // Format 1 left the top bits of the first three words unused.
+    return bits.words[0] >> 31 || (bits.words[1] | bits.words[2]) >> 30 ? 2 : 1;
+}
+
 uint32_t encoded_opcode(EncodedInstruction bits) {
     return get(&bits, OPCODE);
 }
@@ -184,14 +211,16 @@ bool decode_instruction(EncodedInstruction bits, Stream *side_table, Instruction
                                  .rounding = get(&bits, ROUNDING),
                                  .vector_shift = get(&bits, VECTOR),
                                  .scale_shift = get(&bits, SCALE),
-                                 .guard_negated = get(&bits, NEGATED)};
+                                 .guard_negated = get(&bits, NEGATED),
+                                 .a64.is_on = get(&bits, IS_A64)};
     size_t side_start = stream_offset(side_table);
+    unsigned extended_slots = stream_a64(side_table, instruction);
     Slot absent = instruction_has_role(instruction, ROLE_ADDRESS) ? SLOT_C : SLOT_BASE;
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
         if (slot == absent)
             continue;
         Operand *operand = &instruction->operands[slot];
-        operand->words = slot_words(instruction, slot);
+        operand->words = slot_words(instruction, slot, extended_slots);
         if (!decode_operand(get(&bits, OPERANDS[slot]), bits.words[3], side_table, operand))
             return false;
     }

@@ -36,6 +36,8 @@ typedef struct {
 EncodedCode encode_program(Pool *pool, const Program *program);
 
 uint32_t encoded_opcode(EncodedInstruction bits);
+// The earliest format that has its suffixes.
+uint32_t encoded_format(EncodedInstruction bits);
 // Instructions must be decoded in order, since each takes its part of the side table. False if the
 // bits are no instruction. One that it gives still has to be verified.
 bool decode_instruction(EncodedInstruction bits, Stream *side_table, Instruction *instruction);

@@ -3,8 +3,6 @@
 
 #include "isa/print_format.h"
 
-enum { MAX_SCALE_SHIFT = 4 };
-
 bool operand_is_fixed(const Program *program, const Operand *operand) {
     switch (operand->kind) {
     case OPERAND_CONSTANT: return true;
@@ -62,13 +60,13 @@ static const char *slot_error(const Program *program, const Function *function,
     const Field *field = instruction_field(instruction, slot);
     if (operand->kind == OPERAND_NONE && (!field || field->optional))
         return NULL;
-    if (slot == SLOT_GUARD)
+    if (slot == SLOT_GUARD || instruction_extends(instruction, slot))
         return register_error(function, operand, 1);
     if (!field) {
         if (slot < SLOT_BASE || !instruction_has_role(instruction, ROLE_ADDRESS))
             return "it has an operand too many";
         if (slot != SLOT_OFFSET)
-            return register_error(function, operand, 1);
+            return register_error(function, operand, instruction->a64.is_on ? 2 : 1);
         return operand_is_fixed(program, operand) && operand->words == 1
                    ? NULL
                    : "an offset is neither a constant nor a symbol";
@@ -110,7 +108,19 @@ static const char *print_error(const Program *program, const Function *function,
     return used == instruction->list_count ? NULL : "its format leaves arguments unused";
 }
 
+static bool extensions_are_sound(const Instruction *instruction) {
+    A64 a64 = instruction->a64;
+    for (Slot slot = 0; slot < SLOT_COUNT; slot++)
+        if (a64_is_signed(a64, slot) && !instruction_extends(instruction, slot))
+            return false;
+    if (instruction_extends(instruction, SLOT_INDEX))
+        return a64.index_shift <= MAX_SCALE_SHIFT;
+    return a64.index_shift == 0 && a64.index_addend == 0;
+}
+
 static const char *modifier_error(const Instruction *instruction) {
+    if (!extensions_are_sound(instruction))
+        return "an operand cannot be extended in that way";
     if (instruction->vector_shift > 2)
         return "a vector holds two or four values";
     if (instruction->scale_shift >

@@ -60,6 +60,15 @@ static void add_operand(const Writer *writer, const Operand *operand, Type type)
     }
 }
 
+static void add_slot(const Writer *writer, Slot slot, Type type) {
+    const Instruction *instruction = writer->instruction;
+    if (instruction_extends(instruction, slot))
+        spell_extension_start(instruction->a64, slot, writer->text);
+    add_operand(writer, &instruction->operands[slot], type);
+    if (instruction_extends(instruction, slot))
+        spell_extension_end(instruction->a64, slot, writer->text);
+}
+
 static void add_address(const Writer *writer) {
     const Operand *operands = writer->instruction->operands;
     const Operand *base = &operands[SLOT_BASE], *index = &operands[SLOT_INDEX];
@@ -72,16 +81,18 @@ static void add_address(const Writer *writer) {
         add_operand(writer, &(Operand){.kind = offset->kind, .index = offset->index}, TYPE_U32);
     if (base->kind != OPERAND_NONE) {
         text_add(text, text->length > start ? " + " : "");
-        add_operand(writer, base, TYPE_U32);
+        add_slot(writer, SLOT_BASE, TYPE_U32);
     }
     if (index->kind != OPERAND_NONE) {
         text_add(text, text->length > start ? " + " : "");
-        add_operand(writer, index, TYPE_U32);
+        add_slot(writer, SLOT_INDEX, TYPE_U32);
         if (writer->instruction->scale_shift > 0 || base->kind == OPERAND_NONE)
             text_printf(text, "*%u", 1U << writer->instruction->scale_shift);
     }
     if (text->length > start)
-        spell_addend(offset->bits, text);
+        spell_offset(writer->instruction->a64, offset->bits, text);
+    else if (writer->instruction->a64.is_on)
+        text_printf(text, "%" PRId32, (int32_t)offset->bits);
     else
         spell_number(TYPE_U32, offset->bits, text);
     text_add_char(text, ']');
@@ -121,8 +132,7 @@ static void add_field(const Writer *writer, const Field *field) {
     case ROLE_LABELS: add_labels(writer); break;
     case ROLE_TEXT: spell_text(instruction->text, instruction->text_length, writer->text); break;
     case ROLE_ARGUMENTS: add_print_arguments(writer); break;
-    default:
-        add_operand(writer, &instruction->operands[field->slot], field_type(instruction, field));
+    default: add_slot(writer, field->slot, field_type(instruction, field));
     }
 }
 

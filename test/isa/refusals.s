@@ -18,8 +18,8 @@ end:
 .launch k<<<1, 32>>>(1)
 .print x
 
-; PATCH header 9=2
-; CHECK: status 1: {{.*}}bad: error: this binary has format 2, which is newer than format 1
+; PATCH header 9=3
+; CHECK: status 1: {{.*}}bad: error: this binary has format 3, which is newer than format 2
 ; PATCH header 4=0x3e0002
 ; CHECK: status 1: {{.*}} this is not a simt binary
 ; PATCH header 12=0xffff0009

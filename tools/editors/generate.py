@@ -26,7 +26,7 @@ CONTROL = find("isa/instructions.def", ROW + r",\s*\w+,\s*\w+,\s*BRANCH,")
 TYPES = find("isa/types.c", r'"(\w+)"', "type_table[")
 READ_ONLY = find("isa/instruction.c", r'"([\w.]+)"', "special_names[")
 DIRECTIVES = find("asm/read/directives.c", r'\{"\.(\w+)"', "directives[]")
-SUFFIXES = TYPES + find("isa/types.c", r'"(\w+)"', "rounding_names[]") + ["v2", "v4"]
+SUFFIXES = TYPES + find("isa/types.c", r'"(\w+)"', "rounding_names[]") + ["v2", "v4", "a64"]
 
 
 def either(words: list[str]) -> str:

@@ -3,6 +3,27 @@
 #include "support/arith.h"
 #include "vm/exec/core.h"
 
+static uint64_t extended(A64 a64, Slot slot, uint32_t value) {
+    return a64_is_signed(a64, slot) ? (uint64_t)(int32_t)value : value;
+}
+
+uint64_t lane_address(const Warp *warp, const Op *op, unsigned lane) {
+    const Instruction *instruction = op->instruction;
+    const Row *bases = warp_row(warp, op->base), *indexes = warp_row(warp, op->scaled);
+    A64 a64 = instruction->a64;
+    if (!a64.is_on)
+        return (uint32_t)(bases->lane[lane] + (indexes->lane[lane] << op->scale_shift) +
+                          op->offset);
+    uint64_t base = instruction->operands[SLOT_BASE].words == 2
+                        ? row_value(bases, 2, lane)
+                        : extended(a64, SLOT_BASE, bases->lane[lane]);
+    uint64_t index = instruction->operands[SLOT_INDEX].words == 2
+                         ? row_value(indexes, 2, lane)
+                         : extended(a64, SLOT_INDEX,
+                                    (indexes->lane[lane] << a64.index_shift) + a64.index_addend);
+    return base + (index << instruction->scale_shift) + op->a64_offset;
+}
+
 // A list of lines with no repeats. `slots` is a small hash table of 1 + their positions.
 typedef struct {
     LineUse *lines;

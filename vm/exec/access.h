@@ -14,8 +14,9 @@ typedef struct {
     Row address;   // Lanes that do not act repeat `first`.
     LaneMask mask; // The lanes that act.
     LaneMask lanes[SPACE_COUNT];
-    uint32_t first; // The lowest acting lane's address.
-    uint32_t bytes; // For each lane.
+    LaneMask overhanging; // Those in which a load.partial runs past the end of what is mapped.
+    uint32_t first;       // The lowest acting lane's address.
+    uint32_t bytes;       // For each lane.
     // Where `first` is on the host, if every lane is in shared memory or in one run of globals.
     uint8_t *memory;
     bool consecutive; // All 32 lanes act, each just after the one before.
@@ -28,6 +29,9 @@ typedef struct {
     const LineUse *lines; // Of the global lanes, counted from `first_line`.
     uint32_t first_line;
 } Access;
+
+// The address that a lane asks for. Only under .a64 can it pass 32 bits, where nothing is mapped.
+uint64_t lane_address(const Warp *warp, const Op *op, unsigned lane);
 
 enum { MAX_LOCAL_LINES = 4 * WARP_LANES };
 

@@ -32,7 +32,7 @@ typedef struct {
     const Warp *warp;
     const Op *op, *other;
     unsigned lane;
-    uint32_t value;
+    uint64_t value;
 } Fault;
 
 // What is left of the limits that warps use up between them.
@@ -80,7 +80,7 @@ struct Core {
 };
 
 // Records a fault of the instruction that the warp is at. Gives false, for the caller to return.
-static inline bool warp_fault(Warp *warp, FaultKind kind, unsigned lane, uint32_t value) {
+static inline bool warp_fault(Warp *warp, FaultKind kind, unsigned lane, uint64_t value) {
     warp->block->core->fault = (Fault){kind, warp, warp->path.pc, NULL, lane, value};
     warp->state = WARP_FAULTED;
     return false;

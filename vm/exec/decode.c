@@ -103,6 +103,11 @@ static bool computation_may_fault(const Instruction *instruction) {
     return instruction->opcode == OP_MMA;
 }
 
+static bool extends_sources(const Instruction *instruction) {
+    return instruction_extends(instruction, SLOT_A) || instruction_extends(instruction, SLOT_B) ||
+           instruction_extends(instruction, SLOT_C);
+}
+
 static OpKind kind_of(const Instruction *instruction) {
     if (instruction_has(instruction, FLAG_READS | FLAG_WRITES))
         return KIND_ATOMIC;
@@ -114,7 +119,8 @@ static OpKind kind_of(const Instruction *instruction) {
         return KIND_BRANCH;
     if (instruction->operands[SLOT_DEST].kind == OPERAND_NONE)
         return KIND_OTHER;
-    return computation_may_fault(instruction) ? KIND_CHECKED_COMPUTE : KIND_COMPUTE;
+    return computation_may_fault(instruction) || extends_sources(instruction) ? KIND_CHECKED_COMPUTE
+                                                                              : KIND_COMPUTE;
 }
 
 // Lists each register that the instruction names, once.
@@ -141,6 +147,23 @@ static void list_awaited(Decoder *decoder, Op *op) {
     }
 }
 
+static void decode_address(const Decoder *decoder, Op *op) {
+    const Instruction *instruction = op->instruction;
+    const Operand *offset = &instruction->operands[SLOT_OFFSET];
+    Operand symbol = {offset->kind, .index = offset->index};
+    if (offset->kind != OPERAND_NONE)
+        op->a64_offset = operand_value(decoder->code->program, &symbol) + (int32_t)offset->bits;
+    op->offset =
+        (uint32_t)op->a64_offset + (instruction->a64.index_addend << instruction->scale_shift);
+    op->scale_shift = instruction->scale_shift + instruction->a64.index_shift;
+    // An index that is the same in all lanes is quicker as the base.
+    if (op->scale_shift == 0 && same_in_all_lanes(op->scaled) && !instruction->a64.is_on) {
+        RowRef base = op->base;
+        op->base = op->scaled;
+        op->scaled = base;
+    }
+}
+
 static void decode_operands(Decoder *decoder, Op *op) {
     const Instruction *instruction = op->instruction;
     const Operand *operands = instruction->operands;
@@ -150,13 +173,7 @@ static void decode_operands(Decoder *decoder, Op *op) {
         [SLOT_INDEX] = &op->scaled};
     for (Slot slot = 0; slot < SLOT_OFFSET; slot++)
         *refs[slot] = decode_operand(decoder, instruction, &operands[slot]);
-    if (op->scale_shift == 0 && same_in_all_lanes(op->scaled)) { // It is quicker as the base.
-        RowRef base = op->base;
-        op->base = op->scaled;
-        op->scaled = base;
-    }
-    if (operands[SLOT_OFFSET].kind != OPERAND_NONE)
-        op->offset = (uint32_t)operand_value(decoder->code->program, &operands[SLOT_OFFSET]);
+    decode_address(decoder, op);
     if (instruction_has(instruction, FLAG_CROSSES | FLAG_COPIES) &&
         operands[SLOT_C].kind == OPERAND_NONE)
         op->c = constant_rows(decoder, WARP_LANES, 1, false); // A shuffle's width.
@@ -182,7 +199,6 @@ static void decode_instruction(Decoder *decoder, Op *op) {
                 instruction->opcode == OP_ATOM_EXCH;
     op->flops = (uint16_t)instruction_flops(instruction);
     op->access_bytes = (uint8_t)instruction_access_bytes(instruction);
-    op->scale_shift = instruction->scale_shift;
     decode_operands(decoder, op);
     list_awaited(decoder, op);
 
@@ -258,7 +274,7 @@ void code_bind_launch(const Code *code, const Launch *launch) {
         uint64_t value = operand_value(code->program, &launch->arguments.items[i]);
         Row *rows = &code->launch_rows[FIRST_ARGUMENT_ROW + parameter->word];
         row_fill(&rows[0], (uint32_t)value);
-        if (!parameter->is_pointer && type_words(parameter->type) == 2)
+        if (type_words(parameter_value_type(parameter)) == 2)
             row_fill(&rows[1], (uint32_t)(value >> 32));
     }
 }

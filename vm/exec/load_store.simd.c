@@ -56,9 +56,20 @@ ALWAYS_INLINE const Pattern *record_access(Core *core, const Warp *warp, const O
     return pattern;
 }
 
+// Patterns know only the low words of addresses, so they serve only if that is all there is.
+ALWAYS_INLINE bool passes_32_bits(const Warp *warp, const Op *op, LaneMask acting) {
+    if (!op->instruction->a64.is_on || surely_within_32_bits(&warp->banks, op))
+        return false;
+    uint64_t bits = 0;
+    FOR_EACH_LANE (lane, acting)
+        bits |= lane_address(warp, op, lane);
+    return bits > UINT32_MAX;
+}
+
 bool SIMD_NAME(foresee_access)(Core *core, const Warp *warp, const Op *op, LaneMask acting) {
-    return record_access(core, warp, op, acting)->space != SPACE_COUNT ||
-           transfer_resolve(core, op) == WARP_LANES;
+    return (record_access(core, warp, op, acting)->space != SPACE_COUNT &&
+            !passes_32_bits(warp, op, acting)) ||
+           transfer_resolve(core, warp, op) == WARP_LANES;
 }
 
 ALWAYS_INLINE void count_access(Counts *counts, OpKind kind, const Access *access) {
@@ -77,11 +88,13 @@ ALWAYS_INLINE void count_access(Counts *counts, OpKind kind, const Access *acces
 
 static bool access_lane_by_lane(Core *core, Warp *warp, const Op *op) {
     const Access *access = &core->access;
-    unsigned lane = transfer_resolve(core, op);
+    unsigned lane = transfer_resolve(core, warp, op);
     if (lane != WARP_LANES) {
-        uint32_t address = access->address.lane[lane];
-        return warp_fault(warp, address % access->bytes ? FAULT_MISALIGNED : FAULT_UNMAPPED, lane,
-                          address);
+        uint64_t address = lane_address(warp, op, lane);
+        return warp_fault(warp,
+                          address <= UINT32_MAX && address % access->bytes ? FAULT_MISALIGNED
+                                                                           : FAULT_UNMAPPED,
+                          lane, address);
     }
     count_access(&core->counts, op->kind, access);
     return transfer_execute(core, warp, op);
@@ -91,7 +104,7 @@ static bool access_lane_by_lane(Core *core, Warp *warp, const Op *op) {
 static bool access_memory(Core *core, Warp *warp, const Op *op, LaneMask acting) {
     const Access *access = &core->access;
     const Pattern *pattern = record_access(core, warp, op, acting);
-    if (pattern->space == SPACE_COUNT)
+    if (pattern->space == SPACE_COUNT || passes_32_bits(warp, op, acting))
         return access_lane_by_lane(core, warp, op);
     count_access(&core->counts, op->kind, access);
 
@@ -143,7 +156,8 @@ static bool store_word(Core *core, Warp *warp, const Op *op, LaneMask acting) {
 void SIMD_NAME(access_bind)(Op *op) {
     op->execute = access_memory;
     if (op->access_bytes == 4 && op->kind != KIND_ATOMIC) {
-        op->execute = op->kind == KIND_LOAD ? load_word : store_word;
+        if (!op->instruction->a64.is_on)
+            op->execute = op->kind == KIND_LOAD ? load_word : store_word;
         op->repeat_access =
             op->kind == KIND_LOAD ? SIMD_NAME(repeat_load) : SIMD_NAME(repeat_store);
     }

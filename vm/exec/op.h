@@ -20,7 +20,7 @@ typedef unsigned AccessRepeater(Core *core, const Op *op, Warp *const *warps, co
 
 typedef enum {
     KIND_COMPUTE,         // Its lane function is all that it does.
-    KIND_CHECKED_COMPUTE, // The same, once its operands are known not to fault.
+    KIND_CHECKED_COMPUTE, // The same, once its operands are known not to fault, or are extended.
     KIND_LOAD,
     KIND_STORE,
     KIND_ATOMIC,
@@ -74,6 +74,7 @@ struct Op {
     const Op *target;   // Of a branch, or of a call by name.
     const Op *rejoin;   // NULL if the paths meet only at the function's end.
     const Instruction *instruction;
+    uint64_t a64_offset; // Under .a64, `offset` and `scale_shift` give only the address's low word.
     const uint16_t *more_awaited;
     const RowRef *arguments; // Of a print.
 };

@@ -33,7 +33,34 @@ static bool checked_mma(Core *core, Warp *warp, const Op *op, LaneMask acting) {
     return compute(core, warp, op, acting);
 }
 
+// Arithmetic with .a64 works on a copy of its sources, in which each has 64 bits.
+static bool extend_and_compute(Core *core, Warp *warp, const Op *op, LaneMask acting) {
+    (void)core;
+    Row copies[3][2];
+    Operands operands = op->operands;
+    RowRef *const sources[] = {&operands.a, &operands.b, &operands.c};
+    for (unsigned i = 0; i < COUNT_OF(sources); i++) {
+        const Row *rows = warp_row(warp, *sources[i]);
+        uint32_t sign = a64_is_signed(op->instruction->a64, SLOT_A + i) ? UINT32_MAX : 0;
+        bool is_pair = op->instruction->operands[SLOT_A + i].words == 2;
+        FOR_EACH_VECTOR (at) {
+            VectorU32 low = vector_load(&rows[0].lane[at]);
+            vector_store(&copies[i][0].lane[at], low);
+            vector_store(&copies[i][1].lane[at], is_pair
+                                                     ? vector_load(&rows[1].lane[at])
+                                                     : (VectorU32)((VectorI32)low >> 31) & sign);
+        }
+        *sources[i] = row_ref(BANK_THREADS, 2 * i);
+    }
+    Banks banks = warp->banks;
+    banks.rows[BANK_THREADS] = (Row *)copies;
+    op->compute(&operands, &banks, &acting, 1);
+    return true;
+}
+
 static Executor *checked_executor(const Instruction *instruction) {
+    if (instruction->a64.is_on)
+        return extend_and_compute;
     if (instruction->opcode == OP_MMA)
         return checked_mma;
     return instruction_has(instruction, FLAG_DIVIDES) ? checked_divide : checked_shuffle;

@@ -5,11 +5,19 @@
 
 #include <string.h>
 
-unsigned transfer_resolve(Core *core, const Op *op) {
+unsigned transfer_resolve(Core *core, const Warp *warp, const Op *op) {
     Access *access = &core->access;
+    const Instruction *instruction = op->instruction;
     FOR_EACH_LANE (lane, access->mask) {
         uint32_t address = access->address.lane[lane];
+        if (instruction->a64.is_on && lane_address(warp, op, lane) > UINT32_MAX)
+            return lane;
         Space space = space_of(core->launch, address, access->bytes);
+        if (space == SPACE_COUNT && instruction->opcode == OP_LOAD_PARTIAL) {
+            uint32_t needed = warp_row(warp, op->a)->lane[lane];
+            space = space_of(core->launch, address, needed > 0 ? needed : 1);
+            access->overhanging |= 1U << lane;
+        }
         if (space == SPACE_COUNT || (address & (access->bytes - 1)))
             return lane;
         access->lanes[space] |= 1U << lane;
@@ -75,8 +83,22 @@ static inline void store_pieces(const Access *access, LaneMask lanes, unsigned b
         write_piece(memory + (access->address.lane[lane] - first), bytes, row->lane[lane]);
 }
 
+// The bytes that are not there read as zero.
+static void load_overhanging(const Warp *warp, const Access *access, unsigned lane, Row *rows) {
+    uint32_t words[4] = {0};
+    for (unsigned n = 0; n < access->bytes; n++) {
+        const uint8_t *byte = lane_byte(warp, lane, access->address.lane[lane] + n);
+        words[n / 4] |= byte ? (uint32_t)*byte << n % 4 * 8 : 0;
+    }
+    for (unsigned word = 0; 4 * word < access->bytes; word++)
+        rows[word].lane[lane] = words[word];
+}
+
 void transfer_load(const Warp *warp, const Access *access, LaneMask lanes, Row *rows) {
     unsigned bytes = access->bytes;
+    FOR_EACH_LANE (lane, lanes & access->overhanging)
+        load_overhanging(warp, access, lane, rows);
+    lanes &= ~access->overhanging;
     if (access->memory && bytes == 1)
         load_pieces(access, lanes, 1, rows);
     else if (access->memory && bytes == 2)

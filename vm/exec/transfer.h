@@ -7,7 +7,7 @@
 
 // Sorts the lanes of the core's access into spaces, and counts its passes and sectors. Gives a
 // lane that cannot have its address, or WARP_LANES.
-unsigned transfer_resolve(Core *core, const Op *op);
+unsigned transfer_resolve(Core *core, const Warp *warp, const Op *op);
 
 // Does the core's access. False if the warp faulted.
 bool transfer_execute(Core *core, Warp *warp, const Op *op);

@@ -16,8 +16,8 @@ static uint64_t busy_cycles(const Machine *machine, const Instruction *instructi
         return rate ? divide_up(multiply_adds * machine->sm.schedulers, rate) : 1;
     }
     uint64_t cycles = divide_up(WARP_LANES * machine->sm.schedulers, machine->units[unit].lanes);
-    bool in_two_halves =
-        instruction_unit(instruction) == UNIT_INT && instruction_is_wide(instruction);
+    bool in_two_halves = instruction_unit(instruction) == UNIT_INT &&
+                         instruction_is_wide(instruction) && !instruction->a64.is_on;
     return in_two_halves ? 2 * cycles : cycles;
 }
 

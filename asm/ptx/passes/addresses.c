@@ -4,7 +4,6 @@
 #include "asm/ptx/passes/walk.h"
 
 enum {
-    MAX_SCALE_SHIFT = 4,
     MAX_DEPTH = 6, // How far back the arithmetic is followed.
 };
 

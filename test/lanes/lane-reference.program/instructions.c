@@ -41,6 +41,8 @@ static uint64_t on_integers(Opcode opcode, Type type, uint64_t a, uint64_t b, ui
     case OP_MAD: return a * b + c;
     case OP_DIV: return (uint64_t)(x / y);
     case OP_REM: return (uint64_t)(x % y);
+    case OP_DIV_QUIET: return y ? (uint64_t)(x / y) : UINT64_MAX;
+    case OP_REM_QUIET: return y ? (uint64_t)(x % y) : a;
     case OP_MIN: return x < y ? a : b;
     case OP_MAX: return x > y ? a : b;
     case OP_NEG: return -a;
