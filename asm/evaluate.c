@@ -1,8 +1,8 @@
 // Walks an expression, looking up its symbols. The operators themselves are in arithmetic.c.
 #include "asm/evaluate.h"
 
-#include "asm/read/literals.h"
 #include "asm/report.h"
+#include "support/numeral.h"
 
 #include <inttypes.h>
 
@@ -44,8 +44,11 @@ static Value refuse_register(Assembler *as, const Expr *expr) {
 
 // ".5" has the form of a symbol, and is a number only if there is no such symbol.
 static bool spells_fraction(Assembler *as, const Expr *expr, double *real) {
-    return expr->kind == EXPR_SYMBOL && expr->text[0] == '.' && !symbol_find(as, expr) &&
-           literal_float(as, expr->text, expr->length, real);
+    if (expr->kind != EXPR_SYMBOL || expr->text[0] != '.' || symbol_find(as, expr))
+        return false;
+    Numeral numeral = numeral_read(expr->text, expr->length);
+    *real = numeral.real;
+    return numeral.length == expr->length;
 }
 
 static Value refuse_label(Assembler *as, const Expr *expr) {

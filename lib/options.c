@@ -1,5 +1,7 @@
 #include "lib/options.h"
 
+#include "support/numeral.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -21,47 +23,29 @@ typedef struct {
     void *field;
 } Match;
 
-// Reads the digits at the start of `text`, which may be grouped by commas or underscores.
-static const char *read_digits(const char *text, uint64_t *value) {
-    bool is_hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
-    unsigned base = is_hex ? 16 : 10;
-    const char *first = is_hex ? text + 2 : text, *at = first;
-    for (*value = 0;; at++) {
-        int character = tolower((unsigned char)*at);
-        if (at > first && (character == '_' || character == ',') &&
-            strspn(at + 1, "0123456789") > 2)
-            continue;
-        if (!(is_hex ? isxdigit(character) : isdigit(character)))
-            return at > first ? at : NULL;
-        unsigned digit = isdigit(character) ? character - '0' : character - 'a' + 10;
-        if (__builtin_mul_overflow(*value, base, value) ||
-            __builtin_add_overflow(*value, digit, value))
-            return NULL;
-    }
+// The text without the commas or underscores that group its digits. "1,5" keeps its comma.
+static const char *ungrouped(Pool *pool, const char *text) {
+    Text plain = {.pool = pool};
+    for (const char *at = text; *at; at++)
+        if (at == text || !strchr("_,", *at) || strspn(at + 1, "0123456789") < 3)
+            text_add_char(&plain, *at);
+    return text_string(&plain);
 }
 
-static bool scale(uint64_t *value, uint64_t factor, uint64_t times) {
-    for (; times > 0 && *value != 0; times--)
-        if (__builtin_mul_overflow(*value, factor, value))
-            return false;
-    return true;
-}
-
-// Takes 4096, 0x1000, 1e9 and 4K, and for bytes also 4KB and 4KiB.
+// Takes 4096, 0x1000, 1e9 and 4K, and for bytes also 4KB and 4KiB. It takes no point, because
+// 1.000 is a thousand to some and one to others.
 static bool read_number(const char *text, OptionKind kind, uint64_t *value) {
-    const char *at = read_digits(text, value);
-    if (!at)
+    Numeral numeral = numeral_read(text, strlen(text));
+    if (!isdigit((unsigned char)*text) || numeral.kind != NUMERAL_WHOLE || strchr(text, '.'))
         return false;
-    if (tolower((unsigned char)*at) == 'e') {
-        uint64_t exponent;
-        at = read_digits(at + 1, &exponent);
-        return at && !*at && scale(value, 10, exponent);
-    }
+    *value = numeral.magnitude;
     static const char prefixes[] = "kmgt";
+    const char *at = text + numeral.length;
     const char *prefix = *at ? strchr(prefixes, tolower((unsigned char)*at)) : NULL;
     if (prefix) {
-        if (!scale(value, kind == OPTION_BYTES ? 1024 : 1000, prefix - prefixes + 1))
-            return false;
+        for (const char *each = prefixes; each <= prefix; each++)
+            if (__builtin_mul_overflow(*value, kind == OPTION_BYTES ? 1024 : 1000, value))
+                return false;
         at += kind == OPTION_BYTES && at[1] == 'i' ? 2 : 1;
     }
     if (kind == OPTION_BYTES && tolower((unsigned char)*at) == 'b')
@@ -72,7 +56,7 @@ static bool read_number(const char *text, OptionKind kind, uint64_t *value) {
 static bool store_number(Parser *parser, const Match *match) {
     const Option *option = match->option;
     uint64_t value = 0;
-    bool is_number = read_number(match->value, option->kind, &value);
+    bool is_number = read_number(ungrouped(parser->pool, match->value), option->kind, &value);
     if (is_number && value >= option->least && (!option->most || value <= option->most)) {
         *(Number *)match->field = (Number){value, true};
         return true;

@@ -6,10 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    EXACT_DIGITS = 15,    // So many always fit a double's 53 bits.
-    DECIDING_DIGITS = 770 // No halfway point between two doubles has more.
-};
+enum { EXACT_DIGITS = 15 }; // So many always fit a double's 53 bits.
 
 double decimal_to_double(const char *digits, size_t count, int64_t exponent) {
     static const double exact_powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
@@ -29,12 +26,7 @@ double decimal_to_double(const char *digits, size_t count, int64_t exponent) {
         return exponent < 0 ? whole / exact_powers[-exponent] : whole * exact_powers[exponent];
     }
     char text[DECIDING_DIGITS + 32];
-    size_t kept = count < DECIDING_DIGITS ? count : DECIDING_DIGITS;
-    memcpy(text, digits, kept);
-    if (kept < count)
-        text[kept++] = '1'; // Stands for the rest, which is more than zero.
-    snprintf(text + kept, sizeof text - kept, "e%lld",
-             (long long)exponent + (long long)(count - kept));
+    snprintf(text, sizeof text, "%.*se%lld", (int)count, digits, (long long)exponent);
     return strtod(text, NULL);
 }
 

@@ -6,7 +6,10 @@
 
 #include <stdint.h>
 
-// The double nearest to `count` digits, read as a whole number, times ten to the `exponent`.
+enum { DECIDING_DIGITS = 770 }; // No halfway point between two doubles has more.
+
+// The double nearest to `count` digits, read as a whole number, times ten to the `exponent`. There
+// may be one more than DECIDING_DIGITS.
 double decimal_to_double(const char *digits, size_t count, int64_t exponent);
 
 // Adds a finite value as printf's %.*e or %.*f does in the C locale. `style` is 'e' or 'f'.

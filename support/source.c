@@ -1,9 +1,54 @@
-// Finding lines and columns in a source.
+// A file's bytes as text, and finding lines and columns in it.
 #include "support/source.h"
 
 #include "support/arith.h"
-#include "support/encoding.h"
 #include "support/unicode.h"
+
+#include <string.h>
+
+// iconv is no use here: glibc loads its UTF-16 converter from a shared library, which a static
+// build must do without. Half of a surrogate pair becomes the replacement character.
+static void add_utf16(Text *text, const uint8_t *bytes, size_t length) {
+    enum { HIGH_HALF = 0xd800, LOW_HALF = 0xdc00, HALVES = 0x400, REPLACEMENT = 0xfffd };
+    bool low = bytes[0] == 0xfe; // Where a unit has its low byte.
+    for (size_t at = 2; at < length; at += 2) {
+        uint32_t code = at + 2 <= length ? bytes[at + low] | bytes[at + !low] << 8 : REPLACEMENT;
+        uint32_t next = at + 4 <= length ? bytes[at + 2 + low] | bytes[at + 2 + !low] << 8 : 0;
+        if (code - HIGH_HALF < HALVES && next - LOW_HALF < HALVES) {
+            code = 0x10000 + (code - HIGH_HALF) * HALVES + next - LOW_HALF;
+            at += 2;
+        }
+        utf8_add(text, unicode_is_character(code) ? code : REPLACEMENT);
+    }
+}
+
+// A comment or a string may hold any byte, so a CR alone ends a line only in a file that would
+// otherwise have just one.
+static void unify_line_ends(Text *text) {
+    if (!memchr(text_string(text), '\r', text->length))
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        while (text->bytes[i] == '\n' && kept > 0 && text->bytes[kept - 1] == '\r')
+            kept--;
+        text->bytes[kept++] = text->bytes[i];
+    }
+    text_truncate(text, kept);
+    if (!memchr(text->bytes, '\n', text->length - 1))
+        for (char *at = text->bytes; (at = memchr(at, '\r', text->bytes + kept - at));)
+            *at = '\n';
+}
+
+static Text decode(Pool *pool, const char *bytes, size_t length) {
+    Text text = {.pool = pool};
+    size_t mark = length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    if (length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0))
+        add_utf16(&text, (const uint8_t *)bytes, length);
+    else if (length > 0)
+        text_append(&text, bytes + mark, length - mark);
+    unify_line_ends(&text);
+    return text;
+}
 
 static size_t count_newlines(const Text *text) {
     size_t count = 0;
@@ -13,7 +58,7 @@ static size_t count_newlines(const Text *text) {
 }
 
 Source *source_new(Pool *pool, const char *name, const void *bytes, size_t length) {
-    Text text = encoding_decode(pool, bytes, length);
+    Text text = decode(pool, bytes, length);
     if (text.length >= UINT32_MAX)
         pool_exhausted(pool); // Offsets have 32 bits. Every caller has a far lower limit.
 

@@ -23,7 +23,10 @@ typedef struct {
 // Reads a whole regular file. Gives NULL, or else the reason why it could not.
 const char *file_read(const char *path, size_t max_bytes, Text *contents);
 
-// The bytes may be in any encoding that support/encoding.h knows.
+// The bytes are UTF-8, or UTF-16 with its byte order mark. Those that are not UTF-8 are kept, since
+// they do no harm in a comment or a heading. Text in any other encoding has zero bytes, for which
+// its reader gives this hint.
+#define ENCODING_HINT "save text as UTF-8, or as UTF-16 with a byte order mark"
 Source *source_new(Pool *pool, const char *name, const void *bytes, size_t length);
 
 // Both count from 1. A column counts characters, not bytes.

@@ -1,4 +1,4 @@
-// UTF-8, and how characters look on a terminal. Nothing here depends on the locale.
+// UTF-8, and how characters look on a terminal. utf8proc has the tables, so no locale matters.
 #ifndef SUPPORT_UNICODE_H
 #define SUPPORT_UNICODE_H
 
@@ -15,9 +15,7 @@ typedef struct {
 } Character;
 
 // Whether the number is in Unicode's range, and is not half of a UTF-16 pair.
-static inline bool unicode_is_character(uint32_t code) {
-    return code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
-}
+bool unicode_is_character(uint32_t code);
 
 // The character that starts at `at`, which must be before `end`.
 Character utf8_decode(const char *at, const char *end);

@@ -82,6 +82,8 @@ static void report_syntax(Reader *reader) {
                                                          : offset_of(reader, parser->problem_mark);
     diag_error(reader->diagnostics, (Span){reader->source, offset, 0}, "this is not YAML: %s",
                parser->problem);
+    if (memchr(reader->source->text, '\0', reader->source->length))
+        diag_hint(reader->diagnostics, ENCODING_HINT);
     if (parser->context)
         diag_note(reader->diagnostics,
                   (Span){reader->source, offset_of(reader, parser->context_mark), 0}, "%s",

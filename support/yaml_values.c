@@ -1,12 +1,11 @@
 // Takes checked values from a YAML tree.
 #include "support/yaml.h"
 
-#include "support/decimal.h"
+#include "support/numeral.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -120,81 +119,25 @@ bool yaml_choice(const YamlNode *node, const char *what, const char *const *word
     return false;
 }
 
-// A number as written: digits x 10^exponent. Reading it by hand keeps it exact, and the same in
-// every locale.
-typedef struct {
-    uint64_t digits;
-    long exponent;
-    bool negative;
-} Decimal;
-
-// Reads digits, with underscores between them, and gives how many there were.
-static size_t read_digits(const char **text, Decimal *number, bool after_point) {
-    size_t count = 0;
-    for (; isdigit((unsigned char)**text) || (**text == '_' && count > 0); ++*text) {
-        if (**text == '_')
-            continue;
-        unsigned digit = (unsigned)(**text - '0');
-        bool fits = number->digits <= (UINT64_MAX - digit) / 10;
-        if (fits)
-            number->digits = number->digits * 10 + digit;
-        number->exponent += !fits - after_point;
-        count++;
-    }
-    return count;
-}
-
-static bool read_decimal(const YamlNode *node, Decimal *number) {
-    const char *text = node->text;
-    char *end = NULL;
-    *number = (Decimal){.negative = *text == '-'};
-    if (!is_text(node))
-        return false;
-    text += *text == '-' || *text == '+';
-    if (strncasecmp(text, "0x", 2) == 0) {
-        errno = 0;
-        number->digits = strtoull(text, &end, 16);
-        return errno == 0 && *end == 0;
-    }
-    size_t count = read_digits(&text, number, false);
-    if (*text == '.') {
-        text++;
-        count += read_digits(&text, number, true);
-    }
-    if (count == 0 || (*text != 'e' && *text != 'E'))
-        return count > 0 && *text == 0;
-    long exponent = strtol(text + 1, &end, 10);
-    if (end == text + 1 || exponent < -400 || exponent > 400)
-        return false;
-    number->exponent += exponent;
-    return *end == 0;
-}
-
-// The node's number times 10^places, to the nearest integer. False if that is not a uint64_t.
-static bool read_scaled(const YamlNode *node, int places, uint64_t *value, bool *exact) {
-    Decimal number;
-    if (!read_decimal(node, &number) || (number.negative && number.digits > 0))
-        return false;
-    unsigned dropped = 0;
-    *exact = true;
-    for (number.exponent += places; number.exponent < 0; number.exponent++) {
-        dropped = number.digits % 10;
-        *exact = *exact && dropped == 0;
-        number.digits /= 10;
-    }
-    for (; number.exponent > 0; number.exponent--)
-        if (__builtin_mul_overflow(number.digits, 10, &number.digits))
-            return false;
-    *value = number.digits + (dropped >= 5);
-    return true;
+// False unless the node is a finite number. YAML lets underscores follow its digits.
+static bool read_number(Pool *pool, const YamlNode *node, Numeral *numeral) {
+    Text plain = {.pool = pool};
+    for (const char *at = node->text; *at; at++)
+        if (*at != '_' || plain.length == 0 ||
+            !isdigit((unsigned char)plain.bytes[plain.length - 1]))
+            text_add_char(&plain, *at);
+    *numeral = numeral_read(text_string(&plain), plain.length);
+    pool_free(plain.bytes);
+    return is_text(node) && plain.length > 0 && numeral->length == plain.length &&
+           isfinite(numeral->real);
 }
 
 bool yaml_unsigned(const YamlNode *node, const char *what, uint64_t min, uint64_t max,
                    uint64_t *value, Diagnostics *diagnostics) {
-    uint64_t number;
-    bool exact;
-    if (read_scaled(node, 0, &number, &exact) && exact && number >= min && number <= max) {
-        *value = number;
+    Numeral number;
+    if (read_number(diagnostics->text.pool, node, &number) && number.kind == NUMERAL_WHOLE &&
+        number.real >= 0 && number.magnitude >= min && number.magnitude <= max) {
+        *value = number.magnitude;
         return true;
     }
     return refuse(node, what,
@@ -212,24 +155,22 @@ static bool refuse_number(const YamlNode *node, const char *what, double min, do
 
 bool yaml_thousandths(const YamlNode *node, const char *what, uint64_t min, uint64_t max,
                       uint64_t *value, Diagnostics *diagnostics) {
-    uint64_t number;
-    bool exact;
-    if (!read_scaled(node, 3, &number, &exact) || number < min || number > max)
+    Numeral number;
+    bool is_number = read_number(diagnostics->text.pool, node, &number) && number.real >= 0;
+    // A half rounds up. The nudge is for one such as 1.0005, whose nearest double lies below it.
+    double scaled = round(number.real * 1000 * (1 + 0x1p-50));
+    if (!is_number || scaled < (double)min || scaled > (double)max)
         return refuse_number(node, what, (double)min / 1000, (double)max / 1000, diagnostics);
-    *value = number;
+    *value = (uint64_t)scaled;
     return true;
 }
 
 bool yaml_double(const YamlNode *node, const char *what, double min, double max, double *value,
                  Diagnostics *diagnostics) {
-    Decimal number;
-    if (!read_decimal(node, &number))
+    Numeral number;
+    if (!read_number(diagnostics->text.pool, node, &number) || number.real < min ||
+        number.real > max)
         return refuse_number(node, what, min, max, diagnostics);
-    const char *digits = pool_printf(diagnostics->text.pool, "%" PRIu64, number.digits);
-    double size = decimal_to_double(digits, strlen(digits), number.exponent);
-    double result = number.negative ? -size : size;
-    if (result < min || result > max)
-        return refuse_number(node, what, min, max, diagnostics);
-    *value = result;
+    *value = number.real;
     return true;
 }

@@ -2,42 +2,23 @@
 
 #include "asm/read/grammar.tab.h"
 #include "asm/report.h"
+#include "support/numeral.h"
 #include "support/unicode.h"
 
-#include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
-
-// 16 for anything that is not a hexadecimal digit.
-static unsigned digit_value(char digit) {
-    if (digit >= '0' && digit <= '9')
-        return (unsigned)(digit - '0');
-    return isxdigit((unsigned char)digit) ? (unsigned)((digit | 0x20) - 'a' + 10) : 16;
-}
 
 static bool read_integer(Assembler *as, const Token *token, Expr *expr) {
-    int letter = token->length > 2 ? token->text[1] | 0x20 : 0;
-    unsigned base = letter == 'x' || letter == 'f' ? 16 : letter == 'b' ? 2 : 10;
-    for (size_t i = base == 10 ? 0 : 2; i < token->length; i++)
-        if (__builtin_mul_overflow(expr->integer, base, &expr->integer) ||
-            __builtin_add_overflow(expr->integer, digit_value(token->text[i]), &expr->integer)) {
-            report_error(as, expr->at, "this number does not fit in 64 bits");
-            return false;
-        }
-    return true;
-}
-
-// The library sets the C locale while it works, and the command never takes another for numbers.
-bool literal_float(Assembler *as, const char *text, size_t length, double *real) {
-    Text *copy = assembler_scratch(as);
-    text_append(copy, text, length);
-    char *end;
-    *real = strtod(text_string(copy), &end);
-    return *end == '\0';
+    Numeral numeral = token->kind == TOKEN_BITS
+                          ? numeral_read_digits(token->text + 2, token->length - 2, 16)
+                          : numeral_read(token->text, token->length);
+    expr->integer = numeral.magnitude;
+    if (numeral.kind == NUMERAL_HUGE)
+        report_error(as, expr->at, "this number does not fit in 64 bits");
+    return numeral.kind != NUMERAL_HUGE;
 }
 
 static bool read_float(Assembler *as, const Token *token, Expr *expr) {
-    literal_float(as, token->text, token->length, &expr->real);
+    expr->real = numeral_read(token->text, token->length).real;
     if (isinf(expr->real) && !token_is(token, "inf")) {
         report_error(as, expr->at, "this number is too large for a double");
         report_hint(as, "infinity is written 'inf'");
@@ -46,13 +27,12 @@ static bool read_float(Assembler *as, const Token *token, Expr *expr) {
     return true;
 }
 
-// Reads up to `most` digits, and gives how many there were. A huge value stops growing.
+// Reads up to `most` digits, and gives how many there were.
 static size_t read_digits(const char **cursor, unsigned base, size_t most, uint32_t *value) {
-    size_t count = 0;
-    for (*value = 0; count < most && digit_value(**cursor) < base; count++, ++*cursor)
-        if (*value <= 0x10ffff)
-            *value = *value * base + digit_value(**cursor);
-    return count;
+    Numeral numeral = numeral_read_digits(*cursor, most, base);
+    *value = (uint32_t)fmin(numeral.real, UINT32_MAX);
+    *cursor += numeral.length;
+    return numeral.length;
 }
 
 // Decodes the escape after a backslash. Gives NULL, or else what is wrong with it.
@@ -72,7 +52,7 @@ static const char *read_escape(const char **cursor, Text *out) {
     } else if (letter == 'x') {
         if (!read_digits(cursor, 16, SIZE_MAX, &value))
             return "\\x needs hexadecimal digits";
-    } else if (digit_value(letter) < 8) {
+    } else if (letter >= '0' && letter <= '7') {
         --*cursor;
         read_digits(cursor, 8, 3, &value);
     } else {
@@ -122,10 +102,7 @@ static bool read_character(Assembler *as, const Token *token, Expr *expr) {
 static uint64_t register_number(const Token *token) {
     if (token->text[0] == 's')
         return REGISTER_SP;
-    uint32_t number;
-    const char *digits = token->text + 1;
-    read_digits(&digits, 10, token->length - 1, &number);
-    return number;
+    return numeral_read_digits(token->text + 1, token->length - 1, 10).magnitude;
 }
 
 static ExprKind read_token(Assembler *as, const Token *token, Expr *expr) {

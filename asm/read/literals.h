@@ -7,8 +7,6 @@
 
 // An EXPR_ERROR, with an error, if it is out of range or has a bad escape.
 Expr *literal_expr(Assembler *as, const Token *token, Location at);
-// False unless the whole text is a float.
-bool literal_float(Assembler *as, const char *text, size_t length, double *real);
 // The name that a word or a quoted symbol spells. NULL, with an error, if it cannot be one.
 const char *literal_symbol(Assembler *as, const Expr *expr);
 

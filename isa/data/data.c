@@ -38,7 +38,7 @@ bool reading_allocate(Reading *reading, const uint64_t *dimensions, unsigned ran
     return true;
 }
 
-const char *reading_store(Reading *reading, size_t element, Number number) {
+const char *reading_store(Reading *reading, size_t element, Numeral number) {
     uint64_t bits;
     const char *problem = number_convert(number, reading->type, &bits);
     if (problem)
@@ -57,6 +57,7 @@ const Source *reading_text(Reading *reading) {
     if (!memchr(source->text, '\0', source->length))
         return source;
     reading_error(reading, "this is a binary file, but its name says that it is text");
+    diag_hint(reading->diagnostics, ENCODING_HINT);
     return NULL;
 }
 

@@ -2,8 +2,8 @@
 #ifndef ISA_DATA_FORMATS_H
 #define ISA_DATA_FORMATS_H
 
+#include "isa/data/convert.h"
 #include "isa/data/data.h"
-#include "isa/data/number.h"
 
 // One call of data_read.
 typedef struct {
@@ -21,7 +21,7 @@ bool reading_error(Reading *reading, const char *format, ...) PRINTF_LIKE(2);
 // Makes room for the array. Its dimensions other than those of length 1 become its shape.
 bool reading_allocate(Reading *reading, const uint64_t *dimensions, unsigned rank);
 // Sets an element. Gives NULL, or words such as "does not fit in u8" to follow the number.
-const char *reading_store(Reading *reading, size_t element, Number number);
+const char *reading_store(Reading *reading, size_t element, Numeral number);
 // The file as text, or NULL after an error.
 const Source *reading_text(Reading *reading);
 

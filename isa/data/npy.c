@@ -49,12 +49,11 @@ static bool take_shape(const char **at, Header *header) {
     if (!take(at, "("))
         return false;
     while (!take(at, ")")) {
-        size_t digits = strspn(*at, "0123456789");
-        if (digits == 0 || digits > 18 || header->rank == MAX_NUMPY_RANK)
+        Numeral length = numeral_read_digits(*at, SIZE_MAX, 10);
+        if (length.length == 0 || length.length > 18 || header->rank == MAX_NUMPY_RANK)
             return false;
-        uint64_t *length = &header->shape[header->rank++];
-        while (digits-- > 0)
-            *length = *length * 10 + (uint64_t)(*(*at)++ - '0');
+        header->shape[header->rank++] = length.magnitude;
+        *at += length.length;
         take(at, "L"); // Python 2 marked its long integers.
         if (!take(at, ","))
             return take(at, ")");

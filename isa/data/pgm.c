@@ -37,14 +37,11 @@ static const char *read_decimal(Image *image, uint64_t *value) {
     if (!skip_space(image))
         return "the file ends too soon";
     const char *start = image->at;
-    bool is_number = true;
-    for (*value = 0; image->at < image->end && !is_space(*image->at) && *image->at != '#';
-         image->at++) {
-        is_number = is_number && *image->at >= '0' && *image->at <= '9';
-        *value = *value * 10 + (uint64_t)(*image->at - '0');
-        is_number = is_number && *value <= INT32_MAX;
-    }
-    if (is_number)
+    while (image->at < image->end && !is_space(*image->at) && *image->at != '#')
+        image->at++;
+    Numeral number = numeral_read_digits(start, (size_t)(image->at - start), 10);
+    *value = number.magnitude;
+    if (start + number.length == image->at && number.real <= INT32_MAX)
         return NULL;
     int length = image->at - start < MAX_QUOTED ? (int)(image->at - start) : MAX_QUOTED;
     return pool_printf(image->reading->scratch, "'%.*s' is not a whole number from 0 to %d", length,
@@ -143,19 +140,19 @@ typedef struct {
     bool are_greys; // All are whole numbers that an image can hold as they are.
 } Extent;
 
-static Number element_number(const Variable *variable, const uint8_t *memory, size_t element) {
+static Numeral element_number(const Variable *variable, const uint8_t *memory, size_t element) {
     return number_from_bits(variable->type, element_read(variable->type, memory, element));
 }
 
 static Extent extent_of(const Variable *variable, const uint8_t *memory) {
     Extent extent = {INFINITY, -INFINITY, true};
     for (size_t i = 0; i < variable_element_count(variable); i++) {
-        Number number = element_number(variable, memory, i);
-        if (number.kind != NUMBER_WHOLE || number.value < 0 || number.value > MAX_WHITE)
+        Numeral number = element_number(variable, memory, i);
+        if (number.kind != NUMERAL_WHOLE || number.real < 0 || number.real > MAX_WHITE)
             extent.are_greys = false;
-        if (number.kind != NUMBER_NOT_FINITE) {
-            extent.least = fmin(extent.least, number.value);
-            extent.greatest = fmax(extent.greatest, number.value);
+        if (number.kind != NUMERAL_NOT_FINITE) {
+            extent.least = fmin(extent.least, number.real);
+            extent.greatest = fmax(extent.greatest, number.real);
         }
     }
     return extent;
@@ -178,7 +175,7 @@ void pgm_write(const Variable *variable, const uint8_t *memory, Text *file) {
         white = MAX_WHITE;
     text_printf(file, "P5\n%zu %zu\n%u\n", width, count / width, white);
     for (size_t i = 0; i < count; i++) {
-        double value = element_number(variable, memory, i).value;
+        double value = element_number(variable, memory, i).real;
         unsigned grey = extent.are_greys ? (unsigned)value : stretched(value, extent);
         if (white > MAX_BYTE)
             text_add_char(file, (char)(grey >> 8));

@@ -1,7 +1,7 @@
 // Reading a table's numbers, with every row checked for holes and words.
 #include "isa/data/table.h"
 
-#include "isa/data/numeral.h"
+#include "isa/data/cell_number.h"
 #include "support/arith.h"
 
 enum { MAX_QUOTED = 40 };
@@ -57,8 +57,8 @@ static bool store_row(const Table *table, uint32_t row, size_t *element) {
     for (Cells cells = table_cells(table, row); cells_next_filled(&cells);) {
         Numeral numeral;
         const char *problem = "is not a number";
-        if (numeral_read(cells.cell, table->decimal_mark, &numeral))
-            problem = reading_store(table->reading, (*element)++, numeral_value(&numeral));
+        if (cell_read_number(cells.cell, table->decimal_mark, &numeral))
+            problem = reading_store(table->reading, (*element)++, numeral);
         if (problem)
             return table_refuse(table, cells.cell, problem);
     }

@@ -1,5 +1,5 @@
 // Where a table's numbers begin, what separates them, and whether what is above them is only text.
-#include "isa/data/numeral.h"
+#include "isa/data/cell_number.h"
 #include "isa/data/table.h"
 
 #include <string.h>
@@ -27,8 +27,8 @@ typedef struct {
 static RowContents contents_of(Cells cells) {
     RowContents contents = {0};
     while (cells_next_filled(&cells)) {
-        bool is_number = is_numeral(cells.cell);
-        bool is_word = !is_number && !resembles_numeral(cells.cell);
+        bool is_number = cell_is_number(cells.cell);
+        bool is_word = !is_number && !cell_resembles_number(cells.cell);
         contents.has_number |= !is_word;
         contents.words += is_word;
         if (contents.filled++ == 0)

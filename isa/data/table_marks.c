@@ -1,6 +1,6 @@
 // Whether a table's decimal mark is a point or a comma. Where one is the mark, the other may set
 // thousands apart, so 1.234 or 1,234 on its own could be either of two numbers.
-#include "isa/data/numeral.h"
+#include "isa/data/cell_number.h"
 #include "isa/data/table.h"
 
 #include <string.h>
@@ -23,15 +23,15 @@ static bool holds(Span cell, char character) {
 static void weigh(Evidence *evidence, Span cell) {
     if (!holds(cell, '.') && !holds(cell, ','))
         return;
-    Numeral readings[2];
-    bool by_point = numeral_read(cell, '.', &readings[POINT]);
-    bool by_comma = numeral_read(cell, ',', &readings[COMMA]);
+    Numeral number;
+    bool by_point = cell_read_number(cell, '.', &number);
+    bool by_comma = cell_read_number(cell, ',', &number);
     Span *first = NULL;
     if (by_point && by_comma) {
         first = &evidence->allowing[holds(cell, ',') ? COMMA : POINT];
     } else if (by_point || by_comma) {
         first = &evidence->needing[by_comma ? COMMA : POINT];
-        evidence->has_groups |= readings[by_comma ? COMMA : POINT].groups_by_mark;
+        evidence->has_groups |= holds(cell, by_comma ? '.' : ',');
     }
     if (first && !first->source)
         *first = cell;
@@ -112,7 +112,7 @@ static bool check_pairs(const Table *table) {
 // Whether the row is one number if spaces set its thousands apart, but is being read as several.
 static bool is_one_spaced_number(const Table *table, uint32_t row, bool *has_leading_zero) {
     Cells whole = cells_of_row(table->source, row, '|'), parts = table_cells(table, row);
-    if (!cells_next_filled(&whole) || !is_numeral(whole.cell))
+    if (!cells_next_filled(&whole) || !cell_is_number(whole.cell))
         return false;
     while (cells_next_filled(&parts))
         *has_leading_zero |= parts.column > 1 && table->source->text[parts.cell.offset] == '0';

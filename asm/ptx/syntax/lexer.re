@@ -1,10 +1,8 @@
 // PTX's words, numbers and punctuation.
 #include "asm/ptx/syntax/grammar.tab.h"
 #include "isa/floats.h"
-#include "support/decimal.h"
+#include "support/numeral.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 /*!re2c
@@ -37,29 +35,13 @@ static int complain(PtxParser *parser, Span span, const char *message) {
     return PTX_TOKEN_PTX_YYerror;
 }
 
-static int integer(PtxParser *parser, Span span, uint64_t *value, size_t prefix, int base) {
-    errno = 0;
-    *value = strtoull(span.source->text + span.offset + prefix, NULL, base);
-    if (errno == ERANGE)
+static int integer(PtxParser *parser, Span span, uint64_t *value, size_t prefix, unsigned base) {
+    Numeral numeral =
+        numeral_read_digits(span.source->text + span.offset + prefix, span.length - prefix, base);
+    *value = numeral.magnitude;
+    if (numeral.kind == NUMERAL_HUGE)
         return complain(parser, span, "this number does not fit in 64 bits");
     return PTX_TOKEN_INTEGER;
-}
-
-static uint64_t double_bits(Pool *pool, const char *next, const char *end) {
-    Text digits = {.pool = pool};
-    int64_t exponent = 0;
-    for (bool in_fraction = false; next < end && *next != 'e' && *next != 'E'; next++) {
-        if (*next != '.')
-            text_add_char(&digits, *next);
-        exponent -= in_fraction;
-        in_fraction |= *next == '.';
-    }
-    if (next < end) {
-        long long written = strtoll(next + 1, NULL, 10);
-        exponent += written > INT32_MAX ? INT32_MAX : written < INT32_MIN ? INT32_MIN : written;
-    }
-    double value = decimal_to_double(digits.bytes, digits.length, exponent);
-    return float_encode(TYPE_F64, value, ROUND_NEAREST);
 }
 
 // Strings are paths, in which compilers escape backslashes, quotes and bytes past ASCII.
@@ -122,15 +104,16 @@ int ptx_yylex(PTX_YYSTYPE *value, Span *span, PtxParser *parser) {
             }
 
             '0f' hex{8} {
-                value->PTX_TOKEN_F32 = strtoull(start + 2, NULL, 16);
+                value->PTX_TOKEN_F32 = numeral_read_digits(start + 2, 8, 16).magnitude;
                 return TOKEN(F32);
             }
             '0d' hex{16} {
-                value->PTX_TOKEN_F64 = strtoull(start + 2, NULL, 16);
+                value->PTX_TOKEN_F64 = numeral_read_digits(start + 2, 16, 16).magnitude;
                 return TOKEN(F64);
             }
             digits ("." [0-9]* exponent? | exponent) {
-                value->PTX_TOKEN_F64 = double_bits(parser->pool, start, YYCURSOR);
+                double real = numeral_read(start, YYCURSOR - start).real;
+                value->PTX_TOKEN_F64 = float_encode(TYPE_F64, real, ROUND_NEAREST);
                 return TOKEN(F64);
             }
             '0x' hex+ "U"? { return integer(parser, HERE, &value->PTX_TOKEN_INTEGER, 2, 16); }

@@ -16,8 +16,8 @@ def run(contents):
 
 def saved_forms(text):
     marked = "\ufeff" + text.replace("\n", "\r\n")
-    return [text, text.rstrip("\n"), text.replace("\n", "\r"), text.encode("utf-16-le"),
-            *(marked.encode(name) for name in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le"))]
+    return [text, text.rstrip("\n"), text.replace("\n", "\r"),
+            *(marked.encode(name) for name in ("utf-8", "utf-16-le", "utf-16-be"))]
 
 
 for contents in saved_forms('mov r1, 7 ; é\n\nprint "é日😀 %d\\n", r1\n'):
@@ -26,6 +26,12 @@ for contents in saved_forms('mov r1, 7 ; é\n\nprint "é日😀 %d\\n", r1\n'):
 for contents in saved_forms("nop  ; é\n\n/*日*/ branch nowhere\n"):
     done = run(contents)
     assert done.returncode == 1 and done.stderr.startswith("a.s:3:14: error: "), done
+
+for name in "utf-16-le", "utf-16-be", "utf-32", "utf-32-be":
+    done = run("; A comment\nnop\n".encode(name))
+    assert done.returncode == 1 and "save text as UTF-8, or as UTF-16 with a" in done.stderr, done
+done = run('\ufeffprint "\ud83d!"'.encode("utf-16-le", "surrogatepass"))
+assert done.stdout == "\ufffd!", done
 
 every_byte = bytes(byte for byte in range(256) if byte != ord("\n"))
 done = run(b"; " + every_byte + b'\nprint "ok"\nnop\n')
