@@ -33,7 +33,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call find,$(1),*.c)) \
     $(patsubst %.re,$(BUILD)/obj/%.re.o,$(call find,$(1),*.re)) \
     $(patsubst %.y,$(BUILD)/obj/%.tab.o,$(call find,$(1),*.y))
 
-LIB_FOLDERS := support isa asm vm lib
+LIB_FOLDERS := support isa formats asm vm analysis lib
 LIB_OBJECTS := $(call objects,$(LIB_FOLDERS))
 TOOL_OBJECTS := $(call objects,tools)
 

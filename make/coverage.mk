@@ -8,4 +8,4 @@ COVERAGE_BUILD := $(BUILD)/coverage
 coverage:
 	find $(COVERAGE_BUILD) -name '*.gcda' -delete 2>/dev/null || true
 	-$(MAKE) $(QUIETLY) BUILD=$(COVERAGE_BUILD) CC=gcc CFLAGS='-O1 --coverage' LIT_FLAGS=-q check
-	python3 -B make/coverage.py $(COVERAGE_BUILD) isa asm vm
+	python3 -B make/coverage.py $(COVERAGE_BUILD) isa formats asm vm

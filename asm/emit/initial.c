@@ -4,7 +4,7 @@
 #include "asm/files.h"
 #include "asm/ptx/textures/descriptor.h"
 #include "asm/report.h"
-#include "isa/data/data.h"
+#include "formats/data.h"
 #include "isa/floats.h"
 #include "isa/values.h"
 #include "support/arith.h"

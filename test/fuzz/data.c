@@ -1,6 +1,6 @@
 // Fuzzes the readers of data files. An input's first byte picks the format, and its second the
 // type.
-#include "isa/data/data.h"
+#include "formats/data.h"
 #include "test/fuzz/fuzz.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tools/session/session.h"
 
-#include "isa/data/data.h"
+#include "formats/data.h"
 #include "support/arith.h"
 #include "support/demangle.h"
 #include "tools/as/listing.h"

@@ -63,8 +63,8 @@ def machine(simt, folder):
 
 
 def data_in_tests():
-    """The calls in test/data whose first arguments are a file's name and its contents."""
-    for path in sorted((ROOT / "test/data/Inputs").glob("*.py")):
+    """The calls in test/formats whose first arguments are a file's name and its contents."""
+    for path in sorted((ROOT / "test/formats/Inputs").glob("*.py")):
         for call in ast.walk(ast.parse(path.read_text())):
             arguments = [getattr(node, "value", None) for node in getattr(call, "args", [])[:2]
                          ] if isinstance(call, ast.Call) else []

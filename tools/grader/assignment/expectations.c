@@ -1,7 +1,7 @@
 // Reads what a test compares, and the values that `expect` gives.
 #include "tools/grader/assignment/reader.h"
 
-#include "isa/data/data.h"
+#include "formats/data.h"
 
 #include <ctype.h>
 #include <string.h>

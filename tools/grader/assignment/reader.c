@@ -1,6 +1,6 @@
 #include "tools/grader/assignment/reader.h"
 
-#include "isa/data/data.h"
+#include "formats/data.h"
 #include "support/arith.h"
 #include "support/map.h"
 #include "tools/common/paths.h"

@@ -2,7 +2,7 @@
 // the original's comments stay behind too.
 #include "tools/grader/export/export.h"
 
-#include "isa/data/data.h"
+#include "formats/data.h"
 #include "support/map.h"
 #include "support/unicode.h"
 #include "tools/common/output_file.h"

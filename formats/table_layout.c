@@ -1,6 +1,6 @@
 // Where a table's numbers begin, what separates them, and whether what is above them is only text.
-#include "isa/data/cell_number.h"
-#include "isa/data/table.h"
+#include "formats/cell_number.h"
+#include "formats/table.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Reading a table's numbers, with every row checked for holes and words.
-#include "isa/data/table.h"
+#include "formats/table.h"
 
-#include "isa/data/cell_number.h"
+#include "formats/cell_number.h"
 #include "support/arith.h"
 
 enum { MAX_QUOTED = 40 };

@@ -1,5 +1,5 @@
 // Converting a number between types, and refusing where that would change it into another.
-#include "isa/data/convert.h"
+#include "formats/convert.h"
 
 #include "isa/floats.h"
 

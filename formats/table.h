@@ -1,10 +1,10 @@
 // Tables of numbers in .csv and .txt files. People save these in many ways, so the reader first
 // works out how this one is written. It refuses to guess where that would change a value.
-#ifndef ISA_DATA_TABLE_H
-#define ISA_DATA_TABLE_H
+#ifndef FORMATS_TABLE_H
+#define FORMATS_TABLE_H
 
-#include "isa/data/cells.h"
-#include "isa/data/formats.h"
+#include "formats/cells.h"
+#include "formats/reading.h"
 
 typedef struct {
     Reading *reading;

@@ -1,5 +1,5 @@
 // Cells are separated as RFC 4180 describes, but with any separator, and never across lines.
-#include "isa/data/cells.h"
+#include "formats/cells.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Netpbm's grey images. After "P2" or "P5" come the width, the height and the value of white, in
 // decimal, and then the pixels: in decimal too for P2, and as one or two bytes each for P5.
-#include "isa/data/formats.h"
+#include "formats/reading.h"
 #include "isa/values.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // Whether a table's decimal mark is a point or a comma. Where one is the mark, the other may set
 // thousands apart, so 1.234 or 1,234 on its own could be either of two numbers.
-#include "isa/data/cell_number.h"
-#include "isa/data/table.h"
+#include "formats/cell_number.h"
+#include "formats/table.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 // What the readers and writers of the file formats share.
-#ifndef ISA_DATA_FORMATS_H
-#define ISA_DATA_FORMATS_H
+#ifndef FORMATS_READING_H
+#define FORMATS_READING_H
 
-#include "isa/data/convert.h"
-#include "isa/data/data.h"
+#include "formats/convert.h"
+#include "formats/data.h"
 
 // One call of data_read.
 typedef struct {

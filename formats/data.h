@@ -1,6 +1,6 @@
 // Arrays in files: .npy, .csv, .txt, .pgm and .bin. A file's extension says which it is.
-#ifndef ISA_DATA_DATA_H
-#define ISA_DATA_DATA_H
+#ifndef FORMATS_DATA_H
+#define FORMATS_DATA_H
 
 #include "isa/program.h"
 

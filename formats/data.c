@@ -1,5 +1,5 @@
 // Choosing a file's format, the two simplest formats, and what the others have in common.
-#include "isa/data/formats.h"
+#include "formats/reading.h"
 #include "isa/values.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // Respells a table's number as support/numeral.h reads it.
-#include "isa/data/cell_number.h"
+#include "formats/cell_number.h"
 
 #include "support/unicode.h"
 

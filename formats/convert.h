@@ -1,6 +1,6 @@
 // Numbers on their way between a file and an element.
-#ifndef ISA_DATA_CONVERT_H
-#define ISA_DATA_CONVERT_H
+#ifndef FORMATS_CONVERT_H
+#define FORMATS_CONVERT_H
 
 #include "isa/types.h"
 #include "support/numeral.h"

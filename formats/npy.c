@@ -2,7 +2,7 @@
 // the elements. The header is a Python dictionary:
 //
 //     {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
-#include "isa/data/formats.h"
+#include "formats/reading.h"
 #include "isa/floats.h"
 #include "isa/values.h"
 

@@ -1,6 +1,6 @@
 // Cutting one row of a table into cells.
-#ifndef ISA_DATA_CELLS_H
-#define ISA_DATA_CELLS_H
+#ifndef FORMATS_CELLS_H
+#define FORMATS_CELLS_H
 
 #include "support/source.h"
 

@@ -1,6 +1,6 @@
 // A number as a table writes it: 12, -1.5e3, 0x1f, inf, 1,5 or 1'234.5.
-#ifndef ISA_DATA_CELL_NUMBER_H
-#define ISA_DATA_CELL_NUMBER_H
+#ifndef FORMATS_CELL_NUMBER_H
+#define FORMATS_CELL_NUMBER_H
 
 #include "support/numeral.h"
 #include "support/source.h"

@@ -1,5 +1,5 @@
 // Reads and prints numbers after taking the environment's locale, as an embedding program might.
-#include "isa/data/data.h"
+#include "formats/data.h"
 #include "isa/print_format.h"
 #include "isa/values.h"
 
