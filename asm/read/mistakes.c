@@ -31,8 +31,7 @@ void report_bad_token(Assembler *as, const TokenLine *line, const Token *token) 
     Location at = token_location(line, token);
     if (has_zero_byte(line)) {
         report_limit(as, at, "this line has a zero byte, so the file is not assembly text");
-        report_hint(as, ENCODING_HINT);
-        report_hint(as, "a program reads data with file()");
+        report_hint(as, ENCODING_HINT "; a program reads data with file()");
         return;
     }
     const char *shown = quote(as, token);
