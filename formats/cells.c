@@ -103,3 +103,9 @@ bool cells_next_filled(Cells *cells) {
             return true;
     return false;
 }
+
+bool span_holds_any(Span span, const char *bytes) {
+    while (*bytes && !memchr(span_text(span), *bytes, span.length))
+        bytes++;
+    return *bytes != '\0';
+}

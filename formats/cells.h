@@ -5,7 +5,7 @@
 #include "support/source.h"
 
 // A separator is ',', ';', '|', a tab, or one of these.
-enum { SEPARATOR_BLANKS = ' ', SEPARATOR_ANY = '*' };
+enum { SEPARATOR_BLANKS = ' ', SEPARATOR_ANY = '*', SEPARATOR_NONE = '\n' };
 
 typedef struct {
     Span cell;       // Without its quotes and the blanks around it.
@@ -23,5 +23,11 @@ Cells cells_of_row(const Source *source, uint32_t row, char separator);
 bool cells_next(Cells *cells);
 // The same, but past empty cells.
 bool cells_next_filled(Cells *cells);
+
+static inline const char *span_text(Span span) {
+    return span.source->text + span.offset;
+}
+
+bool span_holds_any(Span span, const char *bytes);
 
 #endif

@@ -111,8 +111,8 @@ size_t data_size_limit(const char *name) {
     return is_text ? MAX_TEXT_FILE_BYTES : MAX_DATA_FILE_BYTES;
 }
 
-bool data_read(Pool *pool, const char *name, const void *bytes, size_t length, Type type, Span use,
-               Diagnostics *diagnostics, DataArray *array) {
+bool data_read(Pool *pool, const char *name, const void *bytes, size_t length,
+               const Variable *variable, Span use, Diagnostics *diagnostics, DataArray *array) {
     *array = (DataArray){0};
     const Format *format = format_of(name);
     if (!format) {
@@ -120,7 +120,8 @@ bool data_read(Pool *pool, const char *name, const void *bytes, size_t length, T
         diag_hint(diagnostics, "a data file's name ends in .npy, .csv, .txt, .pgm or .bin");
         return false;
     }
-    Reading reading = {pool, pool_new(pool), name, bytes, length, type, diagnostics, array};
+    Reading reading = {pool,     pool_new(pool), name,        bytes, length,
+                       variable, variable->type, diagnostics, array};
     bool is_read = format->read(&reading);
     pool_destroy(reading.scratch);
     if (!is_read && use.source)
@@ -151,8 +152,6 @@ bool data_fits(const DataArray *array, const char *name, const Variable *variabl
     if (array->count != count) {
         diag_error(diagnostics, use, "'%s' holds %zu value%s, but '%s' has %zu element%s", name,
                    array->count, plural(array->count), variable->name, count, plural(count));
-        if (array->doubt)
-            diag_hint(diagnostics, "%s", array->doubt);
         return false;
     }
     Pool *scratch = pool_new(diagnostics->text.pool);

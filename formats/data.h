@@ -16,16 +16,14 @@ typedef struct {
     // The shape that the file gives. A .bin, a single row and a single column have rank 1.
     unsigned rank;
     uint32_t dimensions[MAX_DIMENSIONS];
-    // Usually NULL. Another reading of the file would give a different count, and this says which
-    // was taken. A declared size settles it; whoever takes the size from the file must warn.
-    const char *doubt;
 } DataArray;
 
-// Converts the bytes of the file `name` to one or more elements of `type`, allocated from `pool`.
-// False after an error. Each error names the file, and its row if it has rows; `use`, which may
-// be NO_SPAN, is the place that asked for the file.
-bool data_read(Pool *pool, const char *name, const void *bytes, size_t length, Type type, Span use,
-               Diagnostics *diagnostics, DataArray *array);
+// Converts the bytes of the file `name` to one or more elements of the variable's type, allocated
+// from `pool`. The dimensions that the variable has so far (the others are 0) settle a table that
+// could be read in two ways. False after an error. Each error names the file, and its row if it has
+// rows; `use`, which may be NO_SPAN, is the place that asked for the file.
+bool data_read(Pool *pool, const char *name, const void *bytes, size_t length,
+               const Variable *variable, Span use, Diagnostics *diagnostics, DataArray *array);
 
 // Whether the array can be the value of a variable whose dimensions are all known; if not, reports
 // why. The counts must be equal, and so must the shapes if both have more than one dimension.

@@ -11,6 +11,7 @@ typedef struct {
     const char *name;
     const uint8_t *bytes;
     size_t length;
+    const Variable *variable; // As it is declared.
     Type type;
     Diagnostics *diagnostics;
     DataArray *array;

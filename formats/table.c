@@ -16,10 +16,11 @@ bool table_refuse(const Table *table, Span cell, const char *problem) {
 }
 
 // Finds the columns that the first row of numbers spans. Empty ones around them are ignored.
-static void find_columns(Table *table) {
+void table_find_columns(Table *table) {
     RowShape first = table_row_shape(table, table->first_row);
     table->first_column = first.first;
     table->last_column = first.last;
+    table->row_count = table->value_count = 0;
     for (uint32_t row = table->first_row; row <= table->source->line_count; row++) {
         RowShape shape = table_row_shape(table, row);
         table->row_count += !shape.is_blank;
@@ -47,14 +48,10 @@ static bool check_holes(const Table *table, uint32_t row) {
     return true;
 }
 
-static void report_length(const Table *table, uint32_t row, RowShape shape, Severity severity) {
-    diag_report(table->reading->diagnostics, severity, (Place){table->source, row, 1},
-                "row %u has %u value%s, but row %u has %u", row, shape.filled, plural(shape.filled),
-                table->first_row, table->last_column - table->first_column + 1);
-}
-
 static bool store_row(const Table *table, uint32_t row, size_t *element) {
     for (Cells cells = table_cells(table, row); cells_next_filled(&cells);) {
+        if (cells.column < table->first_column)
+            continue; // It is the row's label.
         Numeral numeral;
         const char *problem = "is not a number";
         if (cell_read_number(cells.cell, table->decimal_mark, &numeral))
@@ -76,17 +73,18 @@ static bool store_rows(const Table *table, bool may_wrap) {
             continue;
         if (!check_holes(table, row) || !store_row(table, row, &element))
             return false;
-        if (shape.last == table->last_column || is_wrapped)
+        if (shape.last == table->last_column)
             continue;
-        report_length(table, row, shape, may_wrap ? SEVERITY_WARNING : SEVERITY_ERROR);
-        if (table->separator == ',' && table->last_column == 2 && shape.last == 1)
-            diag_hint(table->reading->diagnostics,
-                      "if this is one column with decimal commas, end each row with ';'");
-        if (!may_wrap)
-            return false;
-        diag_hint(table->reading->diagnostics, "the file is read as one list of %zu values",
-                  array->count);
         is_wrapped = true;
+        if (may_wrap && table_has_declared_count(table))
+            continue;
+        diag_report(table->reading->diagnostics, SEVERITY_ERROR, (Place){table->source, row, 1},
+                    "row %u has %u value%s, but row %u has %u", row, shape.filled,
+                    plural(shape.filled), table->first_row,
+                    table_row_shape(table, table->first_row).filled);
+        if (may_wrap)
+            table_hint_count(table, "the file is one list");
+        return false;
     }
     uint64_t columns = table->last_column - table->first_column + 1;
     if (!is_wrapped && table->row_count > 1 && columns > 1) {
@@ -97,29 +95,13 @@ static bool store_rows(const Table *table, bool may_wrap) {
     return true;
 }
 
-// A spreadsheet saves an empty cell as a blank row when there is only one column.
-static void note_blank_row(const Table *table) {
-    uint64_t rows_left = table->row_count;
-    for (uint32_t row = table->first_row; rows_left > 0; row++, rows_left--) {
-        if (table_row_shape(table, row).is_blank) {
-            table->reading->array->doubt =
-                pool_printf(table->reading->pool,
-                            "row %u of '%s' is blank, and was skipped; is a value missing?", row,
-                            table->reading->name);
-            return;
-        }
-    }
-}
-
 static bool table_read(Reading *reading, bool is_plain_text) {
     Table table = {.reading = reading, .source = reading_text(reading)};
     if (!table.source || !table_find_numbers(&table))
         return false;
-    find_columns(&table);
-    if (!is_plain_text && table.last_column == 1)
-        note_blank_row(&table);
-    return table_check_headings(&table) && table_find_decimal_mark(&table) &&
-           reading_allocate(reading, &table.value_count, 1) &&
+    table_find_columns(&table);
+    return table_check_headings(&table) && table_settle_doubts(&table, is_plain_text) &&
+           table_find_decimal_mark(&table) && reading_allocate(reading, &table.value_count, 1) &&
            store_rows(&table, is_plain_text && table.separator == SEPARATOR_BLANKS);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     Reading *reading;
     const Source *source;
     char separator;
+    bool is_separator_stated; // By a first line such as "sep=;".
     char decimal_mark;
     uint32_t first_row; // Of numbers. Rows are the file's lines, from 1.
     uint32_t heading;   // The last row of text above it, or 0.
@@ -33,9 +34,15 @@ static inline Cells table_cells(const Table *table, uint32_t row) {
 // Reports "row N: 'CELL' PROBLEM" and gives false.
 bool table_refuse(const Table *table, Span cell, const char *problem);
 
+// Whether the declaration gives as many elements as the table has values, and a hint to make it so.
+bool table_has_declared_count(const Table *table);
+void table_hint_count(const Table *table, const char *condition);
+
 // The steps, in order. Each gives false after an error.
 bool table_find_numbers(Table *table);
+void table_find_columns(Table *table);
 bool table_check_headings(Table *table);
+bool table_settle_doubts(Table *table, bool is_plain_text);
 bool table_find_decimal_mark(Table *table);
 
 #endif

@@ -101,7 +101,8 @@ bool table_find_numbers(Table *table) {
         if (!contents.first_word.source) {
             table->first_row = row;
             table->separator = stated_separator(source);
-            if (!table->separator)
+            table->is_separator_stated = table->separator != 0;
+            if (!table->is_separator_stated)
                 table->separator = find_separator(table);
             return true;
         }
@@ -131,29 +132,22 @@ static bool is_spoilt_data(const Table *table, uint32_t row, RowContents content
     return contents.filled == width && is_last && !may_be_a_phrase;
 }
 
-// The headings also show two mistakes that the numbers alone do not.
+// The headings show an empty last column, which the numbers alone do not.
 static bool check_column_names(const Table *table) {
     RowShape names = table_row_shape(table, table->heading);
     RowShape values = table_row_shape(table, table->first_row);
-    Diagnostics *diagnostics = table->reading->diagnostics;
     Cells cells = table_cells(table, table->first_row);
-    if (names.first == table->first_column + 1 && names.last == table->last_column &&
-        names.filled == names.last - names.first + 1 && cells_next_filled(&cells)) {
-        table_refuse(table, cells.cell, "is in a column with no heading, and may be a row's label");
-        diag_hint(diagnostics, "remove the column (index=False in pandas), or give it a heading");
-        return false;
-    }
     if (names.last <= table->last_column || names.cells != values.cells)
         return true;
     while (cells.column <= table->last_column)
         cells_next(&cells);
-    diag_error(diagnostics, cells.cell, "row %u: column %u has a heading but is empty",
-               table->first_row, cells.column);
+    diag_error(table->reading->diagnostics, cells.cell,
+               "row %u: column %u has a heading but is empty", table->first_row, cells.column);
     return false;
 }
 
 bool table_check_headings(Table *table) {
-    uint32_t top = stated_separator(table->source) ? 2 : 1;
+    uint32_t top = table->is_separator_stated ? 2 : 1;
     for (uint32_t row = top; row < table->first_row; row++)
         if (table_row_shape(table, row).filled > 0)
             table->heading = row;

@@ -41,19 +41,16 @@ bool initial_is_file(const Expr *initial) {
     return is_call_of(initial, "file");
 }
 
-// Gives the dimensions that were left out their sizes, and says whether there were any.
-static bool take_shape(const DataArray *array, Variable *variable) {
-    bool took = false;
+// Gives the dimensions that were left out their sizes.
+static void take_shape(const DataArray *array, Variable *variable) {
     for (unsigned i = variable->rank; i-- > 0;) {
         if (variable->dimensions[i] != 0)
             continue;
-        took = true;
         if (i == 0)
             variable->dimensions[i] = (uint32_t)divide_up(array->count, stride(variable, 0));
         else
             variable->dimensions[i] = array->rank == variable->rank ? array->dimensions[i] : 1;
     }
-    return took;
 }
 
 bool initial_read_file(Assembler *as, const Expr *initial, Variable *variable) {
@@ -75,10 +72,10 @@ bool initial_read_file(Assembler *as, const Expr *initial, Variable *variable) {
     Diagnostics written = {.text.pool = as->pool};
     DataArray array;
     bool ok = data_read(as->program->pool, file.path, text_string(&contents), contents.length,
-                        variable->type, use, &written, &array);
+                        variable, use, &written, &array);
     pool_free(contents.bytes);
-    if (ok && take_shape(&array, variable) && array.doubt)
-        report_warning(as, name->at, "%s", array.doubt);
+    if (ok)
+        take_shape(&array, variable);
     uint64_t elements = variable->rank ? variable->dimensions[0] * stride(variable, 0) : 1;
     variable->bytes =
         (uint32_t)min_u64(min_u64(elements, UINT32_MAX) * type_bytes(variable->type), UINT32_MAX);

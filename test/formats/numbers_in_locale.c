@@ -14,8 +14,9 @@ int main(void) {
     Pool *pool = pool_new(NULL);
     Diagnostics diagnostics = {.text.pool = pool};
     const char *table = "1.5,0.12345678901234568,2.5e-30", *format = "%.2lf%10.1le%12.3lg";
+    Variable declared = {"x", .type = TYPE_F64, .rank = 1};
     DataArray array;
-    if (!data_read(pool, "a.csv", table, strlen(table), TYPE_F64, NO_SPAN, &diagnostics, &array))
+    if (!data_read(pool, "a.csv", table, strlen(table), &declared, NO_SPAN, &diagnostics, &array))
         return 1;
     Text values = {.pool = pool}, formatted = {.pool = pool};
     const char *end = format + strlen(format);

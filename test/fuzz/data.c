@@ -12,9 +12,11 @@ static void fuzz_one(Trial *trial) {
         return;
     const char *name = NAMES[trial->bytes[0] % COUNT_OF(NAMES)];
     Type type = trial->bytes[1] % TYPE_E2M1; // No variable has that type, which is the last.
+    // Every other input declares a size, which lets a table be read in another way.
+    Variable declared = {"x", .type = type, .rank = 1, .dimensions = {trial->length % 2 * 4}};
     DataArray array;
-    bool accepted = data_read(trial->pool, name, trial->bytes + 2, trial->length - 2, type, NO_SPAN,
-                              &trial->diagnostics, &array);
+    bool accepted = data_read(trial->pool, name, trial->bytes + 2, trial->length - 2, &declared,
+                              NO_SPAN, &trial->diagnostics, &array);
     expect_error_unless(trial, accepted);
     if (!accepted)
         return;

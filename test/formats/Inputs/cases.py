@@ -16,10 +16,10 @@ def run(name, contents, declaration):
                           text=True)
 
 
-def reads(name, contents, values, declaration="f32 x[]", warning=None):
+def reads(name, contents, values, declaration="f32 x[]"):
     done = run(name, contents, declaration)
     assert (done.returncode, done.stdout) == (0, f"x = [{values}]\n"), (contents, done)
-    assert warning in done.stderr if warning else "warning" not in done.stderr, (contents, done)
+    assert "warning" not in done.stderr, (contents, done)
 
 
 def refuses(name, contents, message, declaration="f32 x[]"):

@@ -86,7 +86,7 @@ static void read_values(AssignmentReader *reader, const YamlNode *node, Expectat
         list_numbers(reader, node, &file);
     DataArray array;
     if (reader->diagnostics->errors == errors &&
-        data_read(reader->pool, name, text_string(&file), file.length, variable->type, node->span,
+        data_read(reader->pool, name, text_string(&file), file.length, variable, node->span,
                   reader->diagnostics, &array) &&
         data_fits(&array, name, variable, node->span, reader->diagnostics)) {
         expectation->wanted = array.bytes;
