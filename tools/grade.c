@@ -14,7 +14,7 @@ static const Option grading_options[] = {
     {OPTION(GradeOptions, reveal, FLAG, "--reveal", NULL),
      .help = "Treat hidden tests as public ones."},
     {OPTION(GradeOptions, resume, FLAG, "--resume", NULL),
-     .help = "Keep the results that the --json file has, and grade only the rest."},
+     .help = "Add to the --json file, grading only what it lacks and what has changed."},
     {0},
 };
 
@@ -55,8 +55,8 @@ static const Option instructor_options[] = {
 
 static const Option sandbox_options[] = {
     {OPTION(GradeOptions, sandbox, TEXT, "--sandbox", "KIND"),
-     .help = "Insist on bubblewrap, landlock, user or none. The default, auto, is the first that "
-             "works."},
+     .help = "Insist on bubblewrap, landlock, user or none. The default, auto, is the first of "
+             "the three sandboxes that works."},
     {OPTION(GradeOptions, allowed, LIST, "--allow", "DIR"),
      .help = "Let builds read DIR, such as a toolchain outside /usr and /opt."},
     {OPTION(GradeOptions, variables, LIST, "--pass-env", "NAME"),
@@ -84,6 +84,8 @@ static const char *misuse(const GradeOptions *options, size_t operands) {
         return operands != 1 ? "--validate, --public and --package take an assignment alone" : NULL;
     if (options->resume && !options->json)
         return "--resume needs the --json file to go on from";
+    if (options->keep && options->resume)
+        return "--keep saves only what is compiled, so it does not go with --resume";
     if (options->keep && operands > 2)
         return "--keep takes one submission";
     return operands < 2 ? "'simt grade' needs ASSIGNMENT SUBMISSION..." : NULL;

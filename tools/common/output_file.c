@@ -26,8 +26,7 @@ bool output_is_stdout(const char *path) {
     return strcmp(path, "-") == 0 || is_open_as(path, STDOUT_FILENO);
 }
 
-// Whether someone has it open and is waiting for bytes, so that a new file would be of no use.
-static bool is_stream(const char *path) {
+bool output_is_stream(const char *path) {
     struct stat status;
     return output_is_stdout(path) || is_open_as(path, STDERR_FILENO) ||
            (stat(path, &status) == 0 && !S_ISDIR(status.st_mode) &&
@@ -132,7 +131,7 @@ static bool succeeded(const char *path, int error, Diagnostics *diagnostics) {
 }
 
 bool output_check(Pool *pool, const char *path, Diagnostics *diagnostics) {
-    return is_stream(path) ||
+    return output_is_stream(path) ||
            succeeded(path, replace_undisturbed(follow_links(pool, path), NULL), diagnostics);
 }
 
@@ -144,7 +143,7 @@ bool output_write(const char *path, const Text *contents, Diagnostics *diagnosti
     int error;
     if (is_open_as(path, STDERR_FILENO)) {
         error = write_all(STDERR_FILENO, contents);
-    } else if (is_stream(path)) {
+    } else if (output_is_stream(path)) {
         int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
         error = file < 0 ? errno : write_and_close(file, contents);
     } else {
@@ -166,7 +165,7 @@ static bool same_file(Pool *pool, const char *a, const char *b) {
 bool outputs_are_distinct(Pool *pool, const StringList *outputs, const StringList *inputs,
                           Diagnostics *diagnostics) {
     VEC_FOR_EACH (output, outputs) {
-        if (is_stream(*output))
+        if (output_is_stream(*output))
             continue;
         VEC_FOR_EACH (input, inputs) {
             if (access(*input, F_OK) == 0 && same_file(pool, *output, *input)) {

@@ -12,6 +12,8 @@ bool output_check(Pool *pool, const char *path, Diagnostics *diagnostics);
 bool outputs_are_distinct(Pool *pool, const StringList *outputs, const StringList *inputs,
                           Diagnostics *diagnostics);
 bool output_is_stdout(const char *path);
+// Whether someone has it open and is waiting for bytes, so that a new file would be of no use.
+bool output_is_stream(const char *path);
 
 // False after an error.
 bool output_write(const char *path, const Text *contents, Diagnostics *diagnostics);

@@ -2,6 +2,7 @@
 
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
+#include "tools/grader/sandbox/toolchains.h"
 #include "tools/grader/tree.h"
 
 #include <errno.h>
@@ -33,9 +34,10 @@ static Outcome copy_in(const Box *box, const char *from, const char *to, bool is
 }
 
 static Outcome failure(const Box *box, Verdict verdict, const char *reason, const char *log) {
-    return (Outcome){verdict, pool_printf(box->pool, "the %s %s%s%s",
+    return (Outcome){verdict, pool_printf(box->pool, "the %s %s%s%s%s",
                                           verdict == VERDICT_BUILD ? "build" : "compiler", reason,
-                                          log[0] ? ". It printed:\n" : "", log)};
+                                          log[0] ? ". It printed:\n" : "", log,
+                                          toolchain_hint(box->pool, box->sandbox, log))};
 }
 
 static Outcome outcome_of(const Box *box, Verdict verdict, CommandResult result) {
@@ -133,11 +135,15 @@ static Outcome check_output(const Box *box, const char *output, const char *log)
     return success;
 }
 
+const char *copied_source(const Box *box, const Test *test) {
+    return pool_printf(box->pool, "%s/" TEST_FOLDER "/%s", box->work, path_name(test->source));
+}
+
 Outcome compile_test(const Box *box, const Assignment *assignment, const Test *test,
                      const char **output) {
     Pool *pool = box->pool;
     const char *name = path_name(test->source);
-    const char *source = pool_printf(pool, "%s/" TEST_FOLDER "/%s", box->work, name);
+    const char *source = copied_source(box, test);
     const char *extension = strrchr(name, '.');
     *output = pool_printf(pool, TEST_FOLDER "/%.*s%s",
                           (int)(extension ? (size_t)(extension - name) : strlen(name)), name,

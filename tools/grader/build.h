@@ -17,6 +17,8 @@ Outcome build_submission(const Box *box, const Assignment *assignment, const cha
 // Runs the compiler in a fresh copy of the build. `output` is relative to the box's work folder.
 Outcome compile_test(const Box *box, const Assignment *assignment, const Test *test,
                      const char **output);
+// Where the compiler finds the test's source.
+const char *copied_source(const Box *box, const Test *test);
 // Checks that the folder holds a regular file of that name, and not a link that leads out.
 Outcome find_source(Pool *pool, const char *folder, const char *name);
 

@@ -61,10 +61,13 @@ static void dispatch(void *context, size_t index, Text *reply) {
 static void take_result(Class *class, Submission *submission, const Text *reply) {
     Submission graded;
     class->finished++;
+    submission->is_settled = true;
     if (submission_read(class->pool, reply, &graded)) {
         submission->tests = graded.tests;
+        submission->digest = graded.digest;
         return;
     }
+    submission->tests.count = 0;
     VEC_FOR_EACH (test, &class->grading->assignment->tests)
         VEC_PUSH(class->pool, &submission->tests,
                  test_result(class->pool, test, VERDICT_ERROR,
@@ -92,7 +95,7 @@ static void give_up_on_the_rest(void *context, size_t index, TaskEnd end, const 
     Class *class = context;
     (void)index, (void)end, (void)reply;
     VEC_FOR_EACH (submission, &class->waiting)
-        if ((*submission)->tests.count == 0)
+        if (!(*submission)->is_settled)
             take_result(class, *submission, &(Text){0});
 }
 
@@ -131,7 +134,7 @@ void class_grade(Pool *pool, const Grading *grading, const ClassOptions *options
                    .next_progress_ms = now + PROGRESS_EVERY_MS,
                    .next_save_ms = now + SAVE_EVERY_MS};
     VEC_FOR_EACH (submission, &results->submissions)
-        if (submission->tests.count == 0)
+        if (!submission->is_settled)
             VEC_PUSH(pool, &class.waiting, submission);
     results->is_partial = true;
     tasks_run(pool,

@@ -10,7 +10,7 @@ typedef struct {
     const char *checkpoint; // A file to keep up to date, or NULL.
 } ClassOptions;
 
-// Grades the submissions that have no results yet, until all have or it is told to stop.
+// Grades the submissions that are not settled, until all are or it is told to stop.
 void class_grade(Pool *pool, const Grading *grading, const ClassOptions *options, Results *results);
 
 #endif

@@ -3,14 +3,18 @@
 #include "tools/common/console.h"
 #include "tools/common/output_file.h"
 #include "tools/grader/class.h"
+#include "tools/grader/digest.h"
 #include "tools/grader/judge/references.h"
+#include "tools/grader/keep.h"
+#include "tools/grader/lists.h"
 #include "tools/grader/options.h"
+#include "tools/grader/overwrite.h"
 #include "tools/grader/report/report.h"
 #include "tools/grader/results/merge.h"
+#include "tools/grader/resume.h"
 #include "tools/grader/tasks.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -18,6 +22,7 @@
 typedef struct {
     const char *path;
     void (*write)(const Results *results, Text *text);
+    FileKind kind;
 } Output;
 
 typedef struct {
@@ -35,10 +40,13 @@ static ExitStatus open_run(GradeRun *run, const StringList *inputs) {
     const GradeOptions *options = run->options;
     Pool *pool = run->invocation->pool;
     Diagnostics *diagnostics = &run->invocation->diagnostics;
-    const Output all[] = {{options->json, results_write},
-                          {options->gradescope, report_gradescope},
-                          {options->junit, report_junit},
-                          {options->csv, report_csv}};
+    const Output all[] = {
+        {options->json, results_write, {"--json", "{", {"\"submissions\"", "\"digest\""}}},
+        {options->gradescope,
+         report_gradescope,
+         {"--gradescope", "{", {"\"output_format\"", "\"leaderboard\""}}},
+        {options->junit, report_junit, {"--junit", "<?xml", {"?>\n<testsuites name="}}},
+        {options->csv, report_csv, {"--csv", "name,score,max_score", {NULL}}}};
     for (const Output *output = all; output < all + COUNT_OF(all); output++) {
         if (!output->path)
             continue;
@@ -49,6 +57,9 @@ static ExitStatus open_run(GradeRun *run, const StringList *inputs) {
     }
     if (!outputs_are_distinct(pool, &run->output_paths, inputs, diagnostics))
         return STATUS_BAD_USAGE;
+    VEC_FOR_EACH (output, &run->outputs)
+        if (!overwrite_check(pool, output->path, &output->kind, diagnostics))
+            return STATUS_BAD_USAGE;
     return !options->against || results_read(pool, options->against, &run->old, diagnostics)
                ? STATUS_DONE
                : STATUS_BAD_INPUT;
@@ -119,7 +130,7 @@ static bool list_submissions(Invocation *invocation, Results *results) {
         if (map_find(&seen, path, length))
             continue;
         map_put(&seen, path, length, 0);
-        VEC_PUSH(pool, &results->submissions, (Submission){.path = path});
+        VEC_PUSH(pool, &results->submissions, (Submission){.path = path, .digest = ""});
         struct stat status;
         if (lstat(path, &status) != 0) {
             const char *reason = strerror(errno);
@@ -136,50 +147,61 @@ static bool list_submissions(Invocation *invocation, Results *results) {
 
 static Results describe_run(Pool *pool, const Assignment *assignment) {
     return (Results){.assignment = assignment->name,
-                     .digest = pool_printf(pool, "%016" PRIx64, assignment->digest),
+                     .digest = digest_text(pool, assignment->digest),
                      .version = SIMT_VERSION,
                      .machine = assignment->machine.name,
-                     .model =
-                         pool_printf(pool, "%016" PRIx64, machine_digest(&assignment->machine)),
-                     .sandbox = ""};
+                     .model = digest_text(pool, machine_digest(&assignment->machine)),
+                     .sandbox = "",
+                     .is_selection = assignment->is_selection};
 }
 
-static void add_all(Pool *pool, StringList *list, const StringList *more) {
-    VEC_FOR_EACH (item, more)
-        VEC_PUSH(pool, list, *item);
+// A build that failed for want of a toolchain is worth another try once that is allowed.
+static uint64_t setting_digest(const GradeOptions *options) {
+    uint64_t digest = options->student_paths;
+    VEC_FOR_EACH (folder, &options->allowed)
+        digest_add_string(&digest, *folder);
+    VEC_FOR_EACH (name, &options->variables)
+        digest_add_string(&digest, *name);
+    return digest;
 }
 
 static void grade_class(void *context) {
     GradeRun *run = context;
     const GradeOptions *options = run->options;
     Pool *pool = run->invocation->pool;
-    Diagnostics *diagnostics = &run->invocation->diagnostics;
-    references_run(pool, run->assignment, grade_jobs(options), diagnostics);
-    console_report(diagnostics);
-
-    struct stat status;
-    bool can_rewrite = options->json && !output_is_stdout(options->json) &&
-                       (stat(options->json, &status) != 0 || S_ISREG(status.st_mode));
+    console_report(&run->invocation->diagnostics);
+    bool can_rewrite = options->json && !output_is_stream(options->json);
     class_grade(
-        pool, &(Grading){run->assignment, run->sandbox, options->keep, options->student_paths},
+        pool,
+        &(Grading){run->assignment, run->sandbox, options->keep, options->student_paths,
+                   options->json != NULL, setting_digest(options)},
         &(ClassOptions){grade_jobs(options), options->quiet, can_rewrite ? options->json : NULL},
         &run->results);
 }
 
-static ExitStatus grade_in_sandbox(GradeRun *run, Assignment *assignment, const StringList *inputs,
-                                   SandboxRequest request) {
+static StringList inputs_of(const GradeRun *run) {
+    StringList inputs = {0};
+    list_add_all(run->invocation->pool, &inputs, &run->assignment->files);
+    VEC_FOR_EACH (submission, &run->results.submissions)
+        VEC_PUSH(run->invocation->pool, &inputs, submission->path);
+    return inputs;
+}
+
+static ExitStatus grade_in_sandbox(GradeRun *run, SandboxRequest request) {
     Pool *pool = run->invocation->pool;
-    Diagnostics *diagnostics = &run->invocation->diagnostics;
+    const Assignment *assignment = run->assignment;
     Sandbox *sandbox = NULL;
     if (assignment->build || assignment->compile) {
+        request.is_optional = assignment->is_handout && run->results.submissions.count == 1;
         request.limits = &assignment->limits;
-        add_all(pool, &request.secrets, inputs);
-        add_all(pool, &request.secrets, &run->output_paths);
-        if (!(sandbox = sandbox_open(pool, &request, diagnostics)))
+        request.secrets = inputs_of(run);
+        list_add_all(pool, &request.secrets, &run->output_paths);
+        if (run->options->against)
+            VEC_PUSH(pool, &request.secrets, run->options->against);
+        if (!(sandbox = sandbox_open(pool, &request, &run->invocation->diagnostics)))
             return STATUS_BAD_INPUT;
         run->results.sandbox = sandbox_names[sandbox->kind];
     }
-    run->assignment = assignment;
     run->sandbox = sandbox;
     // The sandbox has made folders, and may have closed files to other users.
     bool had_memory = pool_guard(pool, grade_class, run);
@@ -187,9 +209,16 @@ static ExitStatus grade_in_sandbox(GradeRun *run, Assignment *assignment, const 
     if (!had_memory)
         pool_exhausted(pool);
     size_t graded = 0;
-    FOR_EACH_GRADED (submission, &run->results)
-        graded++;
+    VEC_FOR_EACH (submission, &run->results.submissions)
+        graded += submission->is_settled;
     return finish_run(run, graded);
+}
+
+// An empty file has nothing to go on from.
+static bool can_resume(const GradeOptions *options) {
+    struct stat status;
+    return options->resume && !output_is_stream(options->json) &&
+           stat(options->json, &status) == 0 && status.st_size > 0;
 }
 
 ExitStatus grade_submissions(Invocation *invocation) {
@@ -199,25 +228,29 @@ ExitStatus grade_submissions(Invocation *invocation) {
     SandboxRequest request = {.variables = options->variables};
     if (!sandbox_read_options(pool, options->sandbox, &options->allowed, &request, diagnostics))
         return STATUS_BAD_USAGE;
-    Assignment *assignment;
-    ExitStatus status = grade_read_assignment(invocation, &assignment);
+    Results *resumed = can_resume(options) ? NEW(pool, Results) : NULL;
+    if (resumed && !results_read(pool, options->json, resumed, diagnostics))
+        return STATUS_BAD_INPUT;
+    GradeRun run = {invocation, .options = options};
+    ExitStatus status = grade_read_assignment(invocation, resumed, &run.assignment);
     if (status != STATUS_DONE)
         return status;
-    GradeRun run = {invocation, options, .results = describe_run(pool, assignment)};
+    run.results = describe_run(pool, run.assignment);
     if (!list_submissions(invocation, &run.results))
         return STATUS_BAD_INPUT;
-    warn_of_class_for_gradescope(&run);
-    StringList inputs = {0};
-    add_all(pool, &inputs, &assignment->files);
-    VEC_FOR_EACH (submission, &run.results.submissions)
-        VEC_PUSH(pool, &inputs, submission->path);
+    StringList inputs = inputs_of(&run);
     status = open_run(&run, &inputs);
     if (status != STATUS_DONE)
         return status;
-    if (options->resume && access(options->json, F_OK) == 0 &&
-        !results_resume(pool, options->json, &run.results, diagnostics))
+    if (options->keep && !keep_check(pool, options->keep, run.assignment, diagnostics))
+        return STATUS_BAD_USAGE;
+    references_run(pool, run.assignment, grade_jobs(options), diagnostics);
+    if (tasks_are_stopped() ||
+        (resumed &&
+         !results_resume(pool, run.assignment, resumed, options->json, &run.results, diagnostics)))
         return STATUS_BAD_INPUT;
-    return grade_in_sandbox(&run, assignment, &inputs, request);
+    warn_of_class_for_gradescope(&run);
+    return grade_in_sandbox(&run, request);
 }
 
 ExitStatus grade_merge(Invocation *invocation) {
@@ -226,7 +259,7 @@ ExitStatus grade_merge(Invocation *invocation) {
     ExitStatus status = open_run(&run, &(StringList){0});
     if (status != STATUS_DONE)
         return status;
-    if (!results_merge(invocation->pool, &invocation->operands, &run.results,
+    if (!results_merge(invocation->pool, &invocation->operands, run.options->reveal, &run.results,
                        &invocation->diagnostics))
         return STATUS_BAD_INPUT;
     warn_of_class_for_gradescope(&run);

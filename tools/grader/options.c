@@ -1,8 +1,7 @@
 #include "tools/grader/options.h"
 
-#include "support/arith.h"
-#include "support/map.h"
 #include "tools/common/strings.h"
+#include "tools/grader/lists.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -25,23 +24,21 @@ static bool check_test_name(const Assignment *assignment, const char *name,
     return false;
 }
 
-// The digest changes too, so that these results cannot be merged with those of all the tests.
-static void keep_only(Assignment *assignment, const StringList *names) {
+static void select_tests(Assignment *assignment, const StringList *names, const Results *resumed) {
+    const Submission *graded =
+        resumed && resumed->submissions.count ? resumed->submissions.items : NULL;
     size_t kept = 0;
     VEC_FOR_EACH (test, &assignment->tests) {
-        bool is_wanted = false;
-        VEC_FOR_EACH (name, names)
-            is_wanted |= strcmp(test->name, *name) == 0;
-        if (is_wanted)
+        test->is_unselected = !list_has(names, test->name);
+        if (!test->is_unselected || (graded && submission_find(graded, test->name)))
             assignment->tests.items[kept++] = *test;
-        else
-            assignment->digest =
-                splitmix64(&assignment->digest) ^ hash_bytes(test->name, strlen(test->name));
     }
+    assignment->is_selection = kept < assignment->tests.count;
     assignment->tests.count = kept;
 }
 
-ExitStatus grade_read_assignment(Invocation *invocation, Assignment **assignment) {
+ExitStatus grade_read_assignment(Invocation *invocation, const Results *resumed,
+                                 Assignment **assignment) {
     const GradeOptions *options = invocation->options;
     Diagnostics *diagnostics = &invocation->diagnostics;
     const char *path = invocation->operands.items[0];
@@ -56,8 +53,10 @@ ExitStatus grade_read_assignment(Invocation *invocation, Assignment **assignment
         if (!check_test_name(*assignment, *name, diagnostics))
             return STATUS_BAD_USAGE;
     if (options->tests.count > 0)
-        keep_only(*assignment, &options->tests);
-    VEC_FOR_EACH (test, &(*assignment)->tests)
+        select_tests(*assignment, &options->tests, resumed);
+    VEC_FOR_EACH (test, &(*assignment)->tests) {
+        test->is_revealed = test->hidden && options->reveal;
         test->hidden &= !options->reveal;
+    }
     return STATUS_DONE;
 }

@@ -4,6 +4,7 @@
 
 #include "tools/commands.h"
 #include "tools/grader/assignment/assignment.h"
+#include "tools/grader/results/results.h"
 
 typedef struct {
     Number jobs;
@@ -18,8 +19,10 @@ typedef struct {
 } GradeOptions;
 
 unsigned grade_jobs(const GradeOptions *options);
-// Reads the assignment that the first operand names, and applies --test and --reveal.
-ExitStatus grade_read_assignment(Invocation *invocation, Assignment **assignment);
+// Reads the assignment that the first operand names, and applies --test and --reveal. The tests
+// that `resumed` has results for stay in it. That may be NULL.
+ExitStatus grade_read_assignment(Invocation *invocation, const Results *resumed,
+                                 Assignment **assignment);
 
 // In grading.c.
 ExitStatus grade_submissions(Invocation *invocation);

@@ -4,6 +4,7 @@
 #include "tools/grader/judge/judge.h"
 #include "tools/grader/judge/references.h"
 #include "tools/grader/options.h"
+#include "tools/grader/overwrite.h"
 #include "tools/grader/report/report.h"
 #include "tools/grader/tasks.h"
 
@@ -79,6 +80,9 @@ static bool write_copies(Invocation *invocation, const Assignment *assignment) {
         const char *path = options->package;
         if (!outputs_are_distinct(pool, &(StringList){&path, 1, 1}, &assignment->files,
                                   diagnostics) ||
+            !overwrite_check(pool, path,
+                             &(FileKind){"--package", "PK", {"run_autograder", "assignment/"}},
+                             diagnostics) ||
             !export_package(pool, assignment, options->static_program, path, diagnostics))
             return false;
         text_printf(&diagnostics->text, "Wrote the autograder to %s\n", path);
@@ -89,7 +93,7 @@ static bool write_copies(Invocation *invocation, const Assignment *assignment) {
 ExitStatus grade_prepare(Invocation *invocation) {
     const GradeOptions *options = invocation->options;
     Assignment *assignment;
-    ExitStatus status = grade_read_assignment(invocation, &assignment);
+    ExitStatus status = grade_read_assignment(invocation, NULL, &assignment);
     if (status != STATUS_DONE)
         return status;
     bool is_good = references_run(invocation->pool, assignment, grade_jobs(options),

@@ -1,10 +1,11 @@
 #include "tools/grader/submission.h"
 
-#include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
 #include "tools/grader/build.h"
+#include "tools/grader/digest.h"
 #include "tools/grader/judge/judge.h"
+#include "tools/grader/keep.h"
 #include "tools/grader/sandbox/host.h"
 #include "tools/grader/tasks.h"
 #include "tools/grader/tree.h"
@@ -70,18 +71,15 @@ static const char *shown_folder(const Work *work) {
     return work->grading->writes_for_student ? "." : work->path;
 }
 
-static const char *kept_path(Pool *pool, const char *folder, const Test *test) {
-    return pool_printf(pool, "%s/%s.s", folder, string_replace(pool, test->name, "/", "_"));
-}
-
-static void keep_assembly(const Work *work, const Test *test, const char *path) {
-    const char *kept = kept_path(work->pool, work->grading->keep, test);
-    Text contents = {.pool = work->pool};
-    Diagnostics diagnostics = {.text.pool = work->pool};
-    folders_make_for(work->pool, kept);
-    if (!file_read(path, work->grading->assignment->limits.assembly_bytes, &contents) &&
-        !output_write(kept, &contents, &diagnostics))
-        dprintf(STDERR_FILENO, "%s", diagnostics.text.bytes);
+static void keep(const Work *work, const Test *test, const char *assembly) {
+    const Assignment *assignment = work->grading->assignment;
+    KeptFiles files = {
+        assembly, .submission = work->is_folder ? work->path : path_folder(work->pool, work->path)};
+    if (assignment->compile) {
+        files.source = path_join(work->pool, assignment->folder, test->source);
+        files.copied = copied_source(&work->box, test);
+    }
+    keep_assembly(&work->box, &files, kept_path(work->pool, work->grading->keep, test));
 }
 
 // What a command made is gone when grading ends, so feedback says how to make it again. That goes
@@ -121,15 +119,16 @@ static Outcome prepare(const Work *work, TestTask *task) {
     if (grading->sandbox && outcome.verdict == VERDICT_PASSED) {
         describe_made_entry(work, test, entry);
         if (grading->keep && !test->hidden)
-            keep_assembly(work, test, path_join(pool, task->folder, entry->path));
+            keep(work, test, path_join(pool, task->folder, entry->path));
     }
     return outcome;
 }
 
 static TestResult grade_test(const Work *work, const Test *test) {
-    if (test->is_broken)
-        return test_result(work->pool, test, VERDICT_ERROR,
-                           "this test's reference is broken, which is no fault of the submission");
+    if (test->defect)
+        return test_result(
+            work->pool, test, VERDICT_ERROR,
+            pool_printf(work->pool, "%s, which is no fault of the submission", test->defect));
     TestTask task = {.work = work, .test = test};
     Outcome outcome = work->outcome;
     if (outcome.verdict == VERDICT_PASSED)
@@ -166,8 +165,35 @@ static const char *without_box(const Box *box, const char *message) {
     return string_replace(pool, message, box->temporary, "/tmp");
 }
 
+// Marks the results that no longer hold as errors, and gives whether there are any to grade. It
+// comes before the grading, so that a change made meanwhile is noticed the next time.
+static bool find_what_to_grade(Pool *pool, const Grading *grading, Submission *submission) {
+    const Assignment *assignment = grading->assignment;
+    uint64_t number = grading->setting;
+    if (grading->needs_digests)
+        digest_add_number(&number,
+                          tree_digest(pool, submission->path, assignment->limits.disk_bytes));
+    const char *digest = digest_text(pool, number);
+    bool is_new = submission->tests.count == 0, is_all_graded = true;
+    bool has_changed = is_new || strcmp(digest, submission->digest) != 0;
+    if (is_new)
+        submission->tests.items = NEW_ARRAY(pool, TestResult, assignment->tests.count);
+    submission->tests.count = assignment->tests.count;
+    for (size_t i = 0; i < assignment->tests.count; i++) {
+        TestResult *result = &submission->tests.items[i];
+        if (is_new || (has_changed && !assignment->tests.items[i].is_unselected))
+            result->verdict = VERDICT_ERROR;
+        is_all_graded &= result->verdict == VERDICT_ERROR;
+    }
+    if (is_all_graded)
+        submission->digest = digest;
+    return submission_count(submission, VERDICT_ERROR) > 0;
+}
+
 void submission_grade(Pool *pool, const Grading *grading, Submission *submission) {
     const Assignment *assignment = grading->assignment;
+    if (!find_what_to_grade(pool, grading, submission))
+        return;
     Work work = {pool, grading, .path = submission->path};
     work.outcome = look_at(&work);
     bool has_box = grading->sandbox && work.outcome.verdict == VERDICT_PASSED;
@@ -175,16 +201,16 @@ void submission_grade(Pool *pool, const Grading *grading, Submission *submission
         work.outcome = box_open(pool, grading->sandbox, &work.box)
                            ? build_submission(&work.box, assignment, work.path, work.is_folder)
                            : (Outcome){VERDICT_ERROR, "the grader cannot make a temporary folder"};
-    submission->tests.count = assignment->tests.count;
-    submission->tests.items = NEW_ARRAY(pool, TestResult, assignment->tests.count);
     // Hidden tests go last, so that a compiler with somewhere to leave notes has no later chance to
     // print them.
     for (int hidden = 0; hidden <= 1; hidden++) {
         for (size_t i = 0; i < assignment->tests.count && !tasks_are_stopped(); i++) {
+            const Test *test = &assignment->tests.items[i];
             TestResult *result = &submission->tests.items[i];
-            if (assignment->tests.items[i].hidden != hidden)
+            if ((test->hidden || test->is_revealed) != hidden || result->verdict != VERDICT_ERROR)
                 continue;
-            *result = grade_test(&work, &assignment->tests.items[i]);
+            *result = grade_test(&work, test);
+            result->digest = test->digest;
             if (has_box)
                 result->message = without_box(&work.box, result->message);
         }

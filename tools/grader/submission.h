@@ -10,11 +10,14 @@ typedef struct {
     const Assignment *assignment;
     const Sandbox *sandbox; // NULL if the assignment has no command to run.
     const char *keep;       // A folder for the assembly that a build or a compiler writes, or NULL.
-    bool
-        writes_for_student; // Feedback's commands suppose that all files are in the current folder.
+    // Feedback's commands suppose that all files are in the current folder.
+    bool writes_for_student;
+    bool needs_digests; // The results are being saved.
+    uint64_t setting;   // A digest of the options that can change a result.
 } Grading;
 
-// Fills in the submission's tests. It must be called in a process of its own.
+// Fills in the submission's tests. Results that it has already are kept, unless it has changed or
+// they are errors. It must be called in a process of its own.
 void submission_grade(Pool *pool, const Grading *grading, Submission *submission);
 
 #endif

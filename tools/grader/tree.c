@@ -1,7 +1,9 @@
 #include "tools/grader/tree.h"
 
+#include "support/source.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
+#include "tools/grader/digest.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -108,11 +110,9 @@ static CopyResult copy_file(Copy *copy, const char *from, const char *to,
     return result;
 }
 
-static CopyResult copy_link(Copy *copy, const char *from, const char *to) {
+bool link_copy(const char *from, const char *to) {
     char target[PATH_MAX] = {0};
-    return readlink(from, target, sizeof target - 1) > 0 && symlink(target, to) == 0
-               ? COPY_DONE
-               : fail(copy, COPY_FAILED, to);
+    return readlink(from, target, sizeof target - 1) > 0 && symlink(target, to) == 0;
 }
 
 static bool is_left_out(const Copy *copy, const char *path, const struct stat *status) {
@@ -138,10 +138,11 @@ static CopyResult copy_entry(Copy *copy, const char *from, const char *to, unsig
                         copy->rules->most_bytes, MAX_DEPTH);
         return COPY_BAD_SOURCE;
     }
-    CopyResult result = S_ISREG(status.st_mode)   ? copy_file(copy, from, to, &status)
-                        : S_ISLNK(status.st_mode) ? copy_link(copy, from, to)
-                        : mkdir(to, 0700) == 0    ? COPY_DONE
-                                                  : fail(copy, COPY_FAILED, to);
+    CopyResult result = COPY_DONE;
+    if (S_ISREG(status.st_mode))
+        result = copy_file(copy, from, to, &status);
+    else if (S_ISLNK(status.st_mode) ? !link_copy(from, to) : mkdir(to, 0700) != 0)
+        result = fail(copy, COPY_FAILED, to);
     StringList names = S_ISDIR(status.st_mode) ? folder_list(copy->pool, from) : (StringList){0};
     for (size_t i = 0; i < names.count && result == COPY_DONE; i++)
         result = copy_entry(copy, path_join(copy->pool, from, names.items[i]),
@@ -182,6 +183,44 @@ static uint64_t measure(int parent, const char *name, unsigned depth) {
 
 uint64_t tree_bytes(const char *path) {
     return measure(AT_FDCWD, path, 0);
+}
+
+static void add_to_digest(Pool *pool, const char *path, unsigned depth, uint64_t *bytes_left,
+                          uint64_t *digest) {
+    struct stat status;
+    if (lstat(path, &status) != 0 || depth > MAX_DEPTH)
+        return;
+    digest_add_number(digest, status.st_mode & (S_IFMT | S_IXUSR));
+    Text contents = {.pool = pool};
+    if (S_ISLNK(status.st_mode)) {
+        char target[PATH_MAX] = {0};
+        digest_add_string(digest, readlink(path, target, sizeof target - 1) > 0 ? target : "");
+    } else if (S_ISDIR(status.st_mode)) {
+        StringList names = folder_list(pool, path);
+        VEC_FOR_EACH (name, &names) {
+            if (strcmp(*name, ".git") == 0)
+                continue;
+            digest_add_string(digest, *name);
+            add_to_digest(pool, path_join(pool, path, *name), depth + 1, bytes_left, digest);
+        }
+        digest_add_string(digest, "/");
+    } else if ((uint64_t)status.st_size <= *bytes_left &&
+               !file_read(path, *bytes_left, &contents)) {
+        digest_add_bytes(digest, text_string(&contents), contents.length);
+        *bytes_left -= contents.length;
+    } else {
+        digest_add_number(digest, (uint64_t)status.st_size);
+        digest_add_number(digest, (uint64_t)status.st_mtime);
+    }
+    pool_free(contents.bytes);
+}
+
+uint64_t tree_digest(Pool *pool, const char *path, uint64_t most_bytes) {
+    Pool *scratch = pool_new(pool);
+    uint64_t digest = 0;
+    add_to_digest(scratch, path, 0, &most_bytes, &digest);
+    pool_destroy(scratch);
+    return digest;
 }
 
 typedef struct {

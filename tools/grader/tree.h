@@ -13,6 +13,8 @@ StringList folder_list(Pool *pool, const char *path);
 bool folder_make(const char *path, uid_t owner);
 // Makes the folders that lead to a file, for anyone whom the umask allows.
 void folders_make_for(Pool *pool, const char *file);
+// Makes another symbolic link to the same target. False with errno set.
+bool link_copy(const char *from, const char *to);
 
 typedef struct {
     uid_t owner; // Of the copy; -1 leaves it ours.
@@ -29,6 +31,8 @@ CopyResult tree_copy(Pool *pool, const char *from, const char *to, const CopyRul
                      const char **problem);
 // Roughly the disk that it takes. It may be changing meanwhile.
 uint64_t tree_bytes(const char *path);
+// Of the names and contents, without .git. Past `most_bytes`, a file's size and time stand for it.
+uint64_t tree_digest(Pool *pool, const char *path, uint64_t most_bytes);
 void tree_remove(const char *path);
 
 #endif

@@ -13,7 +13,7 @@ from classroom import KERNEL, expect, processes_marked, read_results, room, writ
 from command import simt
 
 SANDBOX = sys.argv[1]
-MARK = f"60.{os.getpid()}"  # A time to sleep, by which this test knows its own children.
+MARK = f"600.{os.getpid()}"  # A time to sleep, by which this test knows its own children.
 SECRET = "918273645"
 
 ASSIGNMENT = """\
@@ -21,7 +21,7 @@ name: every verdict
 build: sh build
 compile: ./cc {source} {output}
 rules: {forbid: [div], check: true}
-limits: {cycles: 20000, output_bytes: 1000, seconds: 3, assembly_bytes: 100000,
+limits: {cycles: 20000, output_bytes: 1000, seconds: 300, assembly_bytes: 100000,
          file_bytes: 1000000, disk_bytes: 20000000, processes: 400}
 tests:
   - &open {name: open, source: open.k, reference: reference.s, compare: [y], points: 3,
@@ -68,7 +68,6 @@ def make_class(top, port, bystander):
     student("noise", bytes(range(256)) * 20)
     student("unbuilt", build="echo no rule; exit 2")
     student("crashes", cc='cat "$1"; kill -SEGV $$')
-    student("hangs", cc=f'grep -q hidden "$1" || sleep {MARK}\n' + COMPILE)
     student("chatters", cc="yes")
     student("endless", cc='yes > "$2"')
     student("oversized", cc='yes nop | head -c 200000 > "$2"')
@@ -105,11 +104,20 @@ def check_verdicts(results):
         expect(results[name]["open"], verdict, *phrases)
         expect(results[name]["hidden"], verdict)
         assert results[name]["score"] == (5 if verdict == "passed" else 0), name
-    expect(results["hangs"]["open"], "compile", "ran out of time")
-    expect(results["hangs"]["hidden"], "passed")
     for submission in results.values():
         expect(submission["broken"], "error")
         assert all(len(test["message"]) < 8000 for test in submission["tests"])
+
+
+def check_time_limit(environment):
+    """This has a limit of its own, so that a busy host cannot make the others run out of time."""
+    student("hangs", cc=f"sleep {MARK}")
+    write({"course/assignment.yaml": ASSIGNMENT.replace("seconds: 300", "seconds: 0.3")
+           .replace("build: sh build", "")})
+    simt("grade", "course/assignment.yaml", "class/hangs", "--test", "open", "--json",
+         "results.json", "--sandbox", "auto" if SANDBOX == "fallback" else SANDBOX, env=environment)
+    expect(read_results("results.json")["hangs"]["open"], "compile", "ran out of time")
+    assert not processes_marked(MARK)
 
 
 def main():
@@ -148,6 +156,7 @@ def main():
         assert ("falling back" in done.err) == (SANDBOX != "bubblewrap"), done.err
         used = json.loads(Path("results.json").read_text())["sandbox"]
         assert used in (["landlock", "user"] if SANDBOX == "fallback" else [SANDBOX])
+        check_time_limit(environment)
 
 
 main()

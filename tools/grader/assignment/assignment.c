@@ -1,8 +1,9 @@
 // Reads the keys that apply to a whole assignment.
 #include "tools/grader/assignment/reader.h"
 
-#include "support/map.h"
 #include "tools/common/paths.h"
+#include "tools/grader/digest.h"
+#include "tools/grader/results/results.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -129,9 +130,15 @@ static void read_tests(AssignmentReader *reader) {
         return;
     }
     Map names = {.pool = reader->pool};
+    uint64_t shared_digest = reader->digest;
+    assignment->is_handout = true;
     VEC_FOR_EACH (entry, &list->entries) {
         Test test = {.node = entry->value};
+        reader->digest = shared_digest;
         read_test(reader, entry->value, &test);
+        add_node_to_digest(test.node, &reader->digest);
+        test.digest = digest_text(reader->pool, reader->digest);
+        assignment->is_handout &= !test.hidden && !test.reference;
         VEC_PUSH(reader->pool, &assignment->tests, test);
         if (!test.name)
             continue;
@@ -172,6 +179,10 @@ static void read_root(AssignmentReader *reader) {
     read_machine(reader);
     read_rules(reader);
     read_limits(reader);
+    digest_add_string(&reader->digest, SIMT_VERSION);
+    digest_add_number(&reader->digest, machine_digest(&assignment->machine));
+    for (const char *const *key = KEYS("build", "compile", "rules", "limits"); *key; key++)
+        add_node_to_digest(yaml_find(root, *key), &reader->digest);
     read_tests(reader);
 }
 
@@ -185,14 +196,14 @@ Assignment *assignment_read(Pool *pool, const char *path, Diagnostics *diagnosti
     unsigned errors = diagnostics->errors;
     const Source *source = source_new(pool, path, text_string(&contents), contents.length);
     Assignment *assignment = NEW(pool, Assignment);
-    *assignment =
-        (Assignment){.root = yaml_parse(pool, source, diagnostics),
-                     .path = path,
-                     .folder = path_folder(pool, path),
-                     .name = pool_copy(pool, path_name(path), strcspn(path_name(path), ".")),
-                     .digest = hash_bytes(source->text, source->length)};
+    *assignment = (Assignment){
+        .root = yaml_parse(pool, source, diagnostics),
+        .path = path,
+        .folder = path_folder(pool, path),
+        .name = name_as_text(pool, pool_copy(pool, path_name(path), strcspn(path_name(path), "."))),
+        .digest = hash_bytes(source->text, source->length)};
     VEC_PUSH(pool, &assignment->files, path);
     if (assignment->root)
-        read_root(&(AssignmentReader){pool, diagnostics, assignment});
+        read_root(&(AssignmentReader){pool, diagnostics, assignment, 0});
     return diagnostics->errors == errors ? assignment : NULL;
 }

@@ -54,7 +54,11 @@ typedef struct {
     Speed speed;
     VEC(Bound) bounds;
     bool hidden;
-    bool is_broken; // Its reference failed, so nobody can be scored on it.
+    const char *defect; // Why nobody can be scored on it, or NULL.
+    const char
+        *digest;      // Of all that its results depend on. It is whole once its reference has run.
+    bool is_revealed; // It is hidden, but --reveal has cleared `hidden`.
+    bool is_unselected; // --test does not name it, and --resume has results for it.
 } Test;
 
 typedef struct {
@@ -66,8 +70,10 @@ typedef struct {
     Rules rules;
     Limits limits;
     VEC(Test) tests;
-    StringList files; // Itself, and each file that it names.
-    uint64_t digest;  // Of those files' contents.
+    StringList files;  // Itself, and each file that it names.
+    uint64_t digest;   // Of those files' contents.
+    bool is_handout;   // It has no hidden test and no reference.
+    bool is_selection; // --test has taken some tests out.
 } Assignment;
 
 // NULL after reporting every mistake that was found.

@@ -118,13 +118,8 @@ void read_test_expectations(AssignmentReader *reader, Test *test) {
                        "there is no 'reference' or 'expect' to compare '%s' with", (*name)->text);
     if (expect)
         read_expect(reader, test, expect);
-    if (expect || yaml_find(test->node, "compare"))
+    if (expect || yaml_find(test->node, "compare") || !has_reference)
         return;
-    if (!has_reference) {
-        diag_warning(reader->diagnostics, test->node->span,
-                     "this test compares nothing, so any program that runs will pass it");
-        return;
-    }
     VEC_FOR_EACH (variable, &test->inputs->variables)
         find_or_add(reader, test, variable->name, variable);
     find_or_add(reader, test, "stdout", NULL);

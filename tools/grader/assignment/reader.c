@@ -1,9 +1,8 @@
 #include "tools/grader/assignment/reader.h"
 
 #include "formats/data.h"
-#include "support/arith.h"
-#include "support/map.h"
 #include "tools/common/paths.h"
+#include "tools/grader/digest.h"
 
 const YamlNode *optional_key(const YamlNode *map, const char *key) {
     const YamlNode *node = yaml_find(map, key);
@@ -59,8 +58,9 @@ const char *add_assignment_file(AssignmentReader *reader, const char *path, Text
     contents = contents ? contents : &unwanted;
     const char *problem = file_read(path, MAX_DATA_FILE_BYTES, contents);
     VEC_PUSH(reader->pool, &assignment->files, path);
-    assignment->digest =
-        splitmix64(&assignment->digest) ^ hash_bytes(text_string(contents), contents->length);
+    uint64_t hash = hash_bytes(text_string(contents), contents->length);
+    digest_add_number(&assignment->digest, hash);
+    digest_add_number(&reader->digest, hash);
     pool_free(unwanted.bytes);
     return problem;
 }
@@ -76,4 +76,15 @@ const char *read_named_file(AssignmentReader *reader, const YamlNode *node, Text
     diag_error(reader->diagnostics, node->span, "cannot read '%s': %s", path, problem);
     diag_hint(reader->diagnostics, "paths are relative to the assignment file");
     return NULL;
+}
+
+void add_node_to_digest(const YamlNode *node, uint64_t *digest) {
+    digest_add_number(digest, node ? node->entries.count + 1 : 0);
+    if (!node)
+        return;
+    digest_add_bytes(digest, node->text, node->length);
+    VEC_FOR_EACH (entry, &node->entries) {
+        add_node_to_digest(entry->key, digest);
+        add_node_to_digest(entry->value, digest);
+    }
 }

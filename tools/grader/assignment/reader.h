@@ -8,6 +8,7 @@ typedef struct {
     Pool *pool;
     Diagnostics *diagnostics;
     Assignment *assignment;
+    uint64_t digest; // Of what all tests share, and then of the test in hand.
 } AssignmentReader;
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -32,6 +33,8 @@ NodeList optional_texts(AssignmentReader *reader, const YamlNode *map, const cha
 const char *read_named_file(AssignmentReader *reader, const YamlNode *node, Text *contents);
 // Counts a file among the assignment's. Gives NULL, or else why it could not be read.
 const char *add_assignment_file(AssignmentReader *reader, const char *path, Text *contents);
+
+void add_node_to_digest(const YamlNode *node, uint64_t *digest);
 
 void read_test(AssignmentReader *reader, const YamlNode *node, Test *test);
 // Its defines, globals and launches. `test->inputs` stays NULL after a mistake.

@@ -9,6 +9,7 @@
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
 #include "tools/grader/judge/speed.h"
+#include "tools/grader/overwrite.h"
 #include "tools/grader/tree.h"
 #include "vm/machine/keys.h"
 
@@ -185,7 +186,7 @@ static void add_test(Export *export, const Test *test) {
     copy_keys(
         yaml, "    ", test->node,
         (const char *const[]){"defines", "launch", "tolerance", "points", "max", "hidden", NULL});
-    text_add(yaml, test->expectations.count ? "    expect:\n" : "    compare: []\n");
+    text_add(yaml, "    expect:\n");
     VEC_FOR_EACH (expectation, &test->expectations)
         add_expectation(export, test, expectation);
     if (test->speed.points)
@@ -259,6 +260,40 @@ static void warn_of_leftovers(Pool *pool, const StringList *written, const char 
     }
 }
 
+// A copy for students has the layout that export_copy gives it, and nothing of an instructor's.
+static bool is_students_copy(const Text *yaml) {
+    static const char *const originals[] = {"\n#", "reference:", "hidden: true", "twin:"};
+    for (size_t i = 0; i < COUNT_OF(originals); i++)
+        if (strstr(text_string(yaml), originals[i]))
+            return false;
+    return file_is_of_kind(yaml,
+                           &(FileKind){"", "format: ", {"\nmachine: ", "\ntests:\n  - name: "}});
+}
+
+// A file may be replaced by the same bytes, or if it belongs to an earlier copy for students.
+static bool check_replacements(Pool *pool, const ExportFiles *files, const StringList *paths,
+                               Diagnostics *diagnostics) {
+    Text earlier = {.pool = pool};
+    bool has_copy =
+        !file_read(paths->items[0], YAML_MAX_BYTES, &earlier) && is_students_copy(&earlier);
+    for (size_t i = 0; i < files->count; i++) {
+        const ExportFile *file = &files->items[i];
+        Text old = {.pool = pool}, name = {.pool = pool};
+        add_string(&name, file->name);
+        if (access(paths->items[i], F_OK) != 0 ||
+            (has_copy &&
+             (i == 0 || strstr(earlier.bytes, file->name) || strstr(earlier.bytes, name.bytes))))
+            continue;
+        if (file_read(paths->items[i], MAX_DATA_FILE_BYTES, &old) ||
+            old.length != file->contents.length ||
+            memcmp(text_string(&old), text_string(&file->contents), old.length) != 0) {
+            overwrite_refuse(paths->items[i], "--public", diagnostics);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool export_public(Pool *pool, const Assignment *assignment, const char *folder,
                    Diagnostics *diagnostics) {
     ExportFiles files = {0};
@@ -267,7 +302,8 @@ bool export_public(Pool *pool, const Assignment *assignment, const char *folder,
     StringList paths = {0};
     VEC_FOR_EACH (file, &files)
         VEC_PUSH(pool, &paths, path_join(pool, folder, file->name));
-    if (!outputs_are_distinct(pool, &paths, &assignment->files, diagnostics))
+    if (!outputs_are_distinct(pool, &paths, &assignment->files, diagnostics) ||
+        !check_replacements(pool, &files, &paths, diagnostics))
         return false;
     warn_of_leftovers(pool, &paths, folder, diagnostics);
     return export_write(pool, &files, folder, diagnostics);

@@ -8,17 +8,6 @@
 
 enum { MAX_MESSAGE_BYTES = 6000, MAX_MESSAGE_LINES = 40 };
 
-// Anything more could carry a hidden input out: a program chooses its own trap text, faulting
-// address and exit status.
-static const char *const hidden_messages[VERDICT_COUNT] = {
-    [VERDICT_FAULT] = "the program faulted",
-    [VERDICT_LIMIT] = "the program reached a limit",
-    [VERDICT_FINDING] = "the checker found a bug",
-    [VERDICT_RULE] = "the program broke a rule or a bound",
-    [VERDICT_ASSEMBLY] = "the program does not assemble",
-    [VERDICT_COMPILE] = "the compiler failed",
-};
-
 static const char *printable(Pool *pool, const char *message) {
     Text text = {.pool = pool};
     size_t length = strlen(message);
@@ -28,15 +17,17 @@ static const char *printable(Pool *pool, const char *message) {
     return text_string(&text);
 }
 
+// The message of a wrong result is written for a hidden test in the first place.
 TestResult test_result(Pool *pool, const Test *test, Verdict verdict, const char *message) {
-    if (test->hidden && hidden_messages[verdict])
-        message = pool_printf(pool, "%s; this test is hidden, so the details are withheld",
-                              hidden_messages[verdict]);
+    const char *withheld =
+        test->hidden && verdict != VERDICT_WRONG ? hidden_message(pool, verdict) : NULL;
     return (TestResult){.name = test->name,
-                        .message = printable(pool, message),
+                        .message = printable(pool, withheld ? withheld : message),
                         .verdict = verdict,
                         .max_score = test_max_score(test),
-                        .hidden = test->hidden};
+                        .hidden = test->hidden,
+                        .is_revealed = test->is_revealed,
+                        .digest = test->digest};
 }
 
 // Leaves whole lines, and not too many: a file of noise gets a hundred errors.

@@ -4,8 +4,8 @@
 
 #include "tools/grader/assignment/assignment.h"
 
-// Completes the tests. One whose reference fails is reported and marked as broken; the result is
-// false if any is.
+// Completes the tests. One whose reference fails, or that compares nothing, is reported and gets a
+// `defect`; the result is false if any does.
 bool references_run(Pool *pool, Assignment *assignment, unsigned jobs, Diagnostics *diagnostics);
 
 #endif

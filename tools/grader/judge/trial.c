@@ -91,6 +91,7 @@ Verdict trial_assemble(Trial *trial, const char *path, FileAccess access) {
     SourceList sources = {.items = &source, .count = 1};
     AssembleOptions options = test_options(trial, access);
     Diagnostics diagnostics = {.text.pool = trial->pool};
+    options.files_read = &trial->files;
     trial->is_ptx = ptx_recognize(source);
     trial->program = assemble(trial->pool, &sources, &options, &diagnostics);
     if (!trial->program) {

@@ -17,6 +17,7 @@ typedef struct {
     Text message; // Why it failed.
 
     Program *program;
+    StringList files; // Those that it includes or reads.
     bool is_ptx;
     Run run;
     Text output;

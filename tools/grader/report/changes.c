@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-static const TestResult *find_test(const Submission *submission, const char *name) {
-    VEC_FOR_EACH (test, &submission->tests)
-        if (strcmp(test->name, name) == 0)
-            return test;
-    return NULL;
-}
-
 static const char *describe(Pool *pool, const TestResult *test) {
     return test ? pool_printf(pool, "%s %s", verdict_names[test->verdict],
                               points_exact(pool, test->score))
@@ -30,9 +23,9 @@ static bool add_changes(const Submission *old, const Submission *new, Text *text
     Pool *pool = text->pool;
     Text tests = {.pool = pool};
     VEC_FOR_EACH (test, &new->tests)
-        add_if_changed(test->name, find_test(old, test->name), test, &tests);
+        add_if_changed(test->name, submission_find(old, test->name), test, &tests);
     VEC_FOR_EACH (test, &old->tests)
-        if (!find_test(new, test->name))
+        if (!submission_find(new, test->name))
             add_if_changed(test->name, test, NULL, &tests);
     if (tests.length > 0)
         text_printf(text, "%s: %s -> %s\n%s", display_name(pool, new->name),

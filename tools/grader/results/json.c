@@ -28,19 +28,37 @@ static json_t *test_json(const TestResult *result) {
     json_put(&object, "cycles", result->has_cycles ? json_count(result->cycles) : json_null());
     json_put(&object, "hidden", json_boolean(result->hidden));
     json_put(&object, "message", json_text(result->message));
+    if (result->is_revealed)
+        json_put(&object, "revealed", json_true());
     return object;
 }
 
-static json_t *submission_json(const Submission *submission) {
-    json_t *object = json_object(), *tests = json_array();
+// JSON holds only UTF-8, so any other path is given again as its bytes.
+static void put_path(Pool *pool, json_t **object, const char *path) {
+    const char *text = name_as_text(pool, path);
+    json_put(object, "path", json_text(text));
+    if (strcmp(text, path) == 0)
+        return;
+    json_t *bytes = json_array();
+    for (; *path; path++)
+        json_push(&bytes, json_integer((unsigned char)*path));
+    json_put(object, "path_bytes", bytes);
+}
+
+static json_t *submission_json(Pool *pool, const Submission *submission) {
+    json_t *object = json_object(), *tests = json_array(), *digests = json_array();
     json_put(&object, "name", json_text(submission->name));
-    json_put(&object, "path", json_text(submission->path));
+    put_path(pool, &object, submission->path);
     json_put(&object, "score", json_points(submission_score(submission)));
     json_put(&object, "max_score", json_points(submission_max_score(submission)));
     json_put(&object, "errors", json_count(submission_count(submission, VERDICT_ERROR)));
-    VEC_FOR_EACH (test, &submission->tests)
+    VEC_FOR_EACH (test, &submission->tests) {
         json_push(&tests, test_json(test));
+        json_push(&digests, json_text(test->digest));
+    }
     json_put(&object, "tests", tests);
+    json_put(&object, "digest", json_text(submission->digest));
+    json_put(&object, "test_digests", digests);
     return object;
 }
 
@@ -49,7 +67,7 @@ void test_result_write(const TestResult *result, Text *text) {
 }
 
 void submission_write(const Submission *submission, Text *text) {
-    json_add_scores(text, submission_json(submission));
+    json_add_scores(text, submission_json(text->pool, submission));
 }
 
 void results_write(const Results *results, Text *text) {
@@ -62,8 +80,10 @@ void results_write(const Results *results, Text *text) {
     json_put(&object, "model", json_text(results->model));
     json_put(&object, "sandbox", json_text(results->sandbox));
     json_put(&object, "partial", json_boolean(results->is_partial));
+    if (results->is_selection)
+        json_put(&object, "selection", json_true());
     FOR_EACH_GRADED (submission, results)
-        json_push(&submissions, submission_json(submission));
+        json_push(&submissions, submission_json(text->pool, submission));
     json_put(&object, "submissions", submissions);
     json_add_scores(text, object);
 }
@@ -88,6 +108,7 @@ static bool test_from(Pool *pool, const json_t *object, TestResult *result) {
     *result = (TestResult){.name = string_at(pool, object, "name"),
                            .message = string_at(pool, object, "message"),
                            .hidden = json_is_true(json_object_get(object, "hidden")),
+                           .is_revealed = json_is_true(json_object_get(object, "revealed")),
                            .has_cycles = json_is_integer(cycles),
                            .cycles = (uint64_t)json_integer_value(cycles)};
     const char *verdict = json_string_value(json_object_get(object, "verdict"));
@@ -101,7 +122,14 @@ static bool test_from(Pool *pool, const json_t *object, TestResult *result) {
 
 static bool submission_from(Pool *pool, const json_t *object, Submission *submission) {
     *submission = (Submission){.name = string_at(pool, object, "name"),
-                               .path = string_at(pool, object, "path")};
+                               .path = string_at(pool, object, "path"),
+                               .digest = string_at(pool, object, "digest")};
+    const json_t *bytes = json_object_get(object, "path_bytes");
+    Text path = {.pool = pool};
+    for (size_t i = 0; i < json_array_size(bytes); i++)
+        text_add_char(&path, (char)json_integer_value(json_array_get(bytes, i)));
+    if (path.length > 0)
+        submission->path = path.bytes;
     if (!submission->path[0])
         submission->path = submission->name;
     const json_t *tests = json_object_get(object, "tests");
@@ -109,6 +137,9 @@ static bool submission_from(Pool *pool, const json_t *object, Submission *submis
         TestResult result;
         if (!test_from(pool, json_array_get(tests, i), &result))
             return false;
+        const char *digest =
+            json_string_value(json_array_get(json_object_get(object, "test_digests"), i));
+        result.digest = digest ? pool_string(pool, digest) : "";
         VEC_PUSH(pool, &submission->tests, result);
     }
     return submission->name[0] && submission->tests.count > 0;
@@ -143,7 +174,8 @@ static const char *results_from(Pool *pool, const json_t *object, Results *resul
                          .machine = string_at(pool, object, "machine"),
                          .model = string_at(pool, object, "model"),
                          .sandbox = string_at(pool, object, "sandbox"),
-                         .is_partial = json_is_true(json_object_get(object, "partial"))};
+                         .is_partial = json_is_true(json_object_get(object, "partial")),
+                         .is_selection = json_is_true(json_object_get(object, "selection"))};
     for (size_t i = 0; i < json_array_size(submissions); i++) {
         Submission submission;
         if (!submission_from(pool, json_array_get(submissions, i), &submission))

@@ -29,13 +29,17 @@ typedef struct {
     Verdict verdict;
     Points score, max_score;
     bool hidden;
-    bool has_cycles; // It ran to its end.
+    bool is_revealed;   // It is hidden, and was graded as if it were not.
+    const char *digest; // Of the test as it then was; "" if that is not known.
+    bool has_cycles;    // It ran to its end.
     uint64_t cycles;
 } TestResult;
 
 typedef struct {
     const char *name, *path;
+    const char *digest;    // Of its files when it was graded; "" if that is not known.
     VEC(TestResult) tests; // None until it has been graded.
+    bool is_settled;       // This run only carries its results over.
 } Submission;
 
 typedef struct {
@@ -43,6 +47,7 @@ typedef struct {
     const char *version, *machine, *model;
     const char *sandbox; // "" if no command was run.
     bool is_partial;     // The run was stopped, or is still going.
+    bool is_selection;   // It has only the tests that --test named.
     VEC(Submission) submissions;
 } Results;
 
@@ -55,8 +60,21 @@ Points submission_score(const Submission *submission);
 Points submission_max_score(const Submission *submission);
 size_t submission_count(const Submission *submission, Verdict verdict);
 
+// NULL if it has no such test.
+TestResult *submission_find(const Submission *submission, const char *name);
+
+// All that a hidden test's message may say of a verdict, or NULL if the verdict gives nothing away.
+const char *hidden_message(Pool *pool, Verdict verdict);
+// Takes out of a result all that it should not say if its test is hidden.
+void test_result_conceal(Pool *pool, TestResult *result);
+
+// A file's name as UTF-8, with an escape such as \xe9 for each byte that is not.
+const char *name_as_text(Pool *pool, const char *name);
 // Names each submission after its folder or file, or by its whole path where names would clash.
 void results_assign_names(Pool *pool, Results *results);
+
+// For results that come from two states of an assignment, and so stand for neither.
+const char *results_mixed_digest(Pool *pool, const char *old, const char *new);
 
 // Workers send their results to the main process as JSON too. The readers are false for any other
 // text.

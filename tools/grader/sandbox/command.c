@@ -3,6 +3,8 @@
 #include "tools/common/clock.h"
 #include "tools/grader/sandbox/enter.h"
 #include "tools/grader/sandbox/processes.h"
+#include "tools/grader/sandbox/temporary.h"
+#include "tools/grader/sandbox/toolchains.h"
 #include "tools/grader/tasks.h"
 #include "tools/grader/tree.h"
 
@@ -18,8 +20,9 @@
 enum {
     KEPT_LOG_BYTES = 1500, // From each end.
     MAX_LOG_BYTES = 1 << 24,
+    SETUP_BYTES = 1 << 22, // More than a child allocates while it enters the sandbox.
     POLL_MS = 20,
-    LOOK_EVERY_MS = 200,
+    LOOK_EVERY_MS = 100,
     MEASURE_SHARE = 10,
     MOST_PATIENCE = 5, // However busy the host, a command gets no more than this many limits.
 };
@@ -28,7 +31,7 @@ typedef struct {
     const Box *box;
     int log; // -1 once it has been closed.
     Text head, tail;
-    uint64_t printed;
+    uint64_t printed, peak_bytes;
     uint64_t started_ms, looked_ms, charged_ms, processor_ms, next_measure_ms;
 } Watch;
 
@@ -60,27 +63,35 @@ static const char *log_text(const Watch *watch) {
     if (watch->printed > watch->head.length + watch->tail.length)
         text_add(&text, "\n...\n");
     text_add_printable(&text, text_string(&watch->tail), watch->tail.length);
-    return text_string(&text);
+    return toolchains_quiet_log(text.pool, watch->box->sandbox->limits, text_string(&text));
 }
 
 // Time spent waiting for a processor is not charged, or a greedy neighbour could run it out.
 static void charge_time(Watch *watch, const Usage *usage, uint64_t now) {
     uint64_t passed = now - watch->looked_ms;
     uint64_t used = usage->processor_ms - min_u64(usage->processor_ms, watch->processor_ms);
-    watch->charged_ms += usage->wants_processor ? min_u64(used, passed) : passed;
+    watch->charged_ms += usage->is_working ? min_u64(used, passed) : passed;
     watch->charged_ms = max_u64(watch->charged_ms, (now - watch->started_ms) / MOST_PATIENCE);
     watch->processor_ms = usage->processor_ms;
     watch->looked_ms = now;
 }
 
+// The limits on memory and disk are checked when the command has ended too, so that it does not
+// matter whether the host was quick enough to finish between two looks.
+static const char *memory_passed(const Box *box, uint64_t bytes) {
+    uint64_t most = box->sandbox->limits->build_memory_bytes;
+    return bytes > most ? pool_printf(box->pool, "took more than %" PRIu64 " bytes of memory", most)
+                        : NULL;
+}
+
 // A large tree is measured less often, so that measuring does not slow the build.
-static bool takes_too_much_disk(Watch *watch, uint64_t now) {
+static const char *disk_passed(Watch *watch) {
     const Box *box = watch->box;
-    if (now < watch->next_measure_ms)
-        return false;
-    uint64_t bytes = tree_bytes(box->work) + tree_bytes(box->temporary);
+    uint64_t now = clock_ms(), most = box->sandbox->limits->disk_bytes;
+    uint64_t bytes = tree_bytes(box->work) + temporary_bytes(box);
     watch->next_measure_ms = now + (clock_ms() - now) * MEASURE_SHARE;
-    return bytes > box->sandbox->limits->disk_bytes;
+    return bytes > most ? pool_printf(box->pool, "filled more than %" PRIu64 " bytes of disk", most)
+                        : NULL;
 }
 
 // NULL while the command is within its limits.
@@ -92,32 +103,37 @@ static const char *limit_passed(Watch *watch) {
         return pool_printf(box->pool, "printed more than %d bytes", MAX_LOG_BYTES);
     if (now - watch->looked_ms < LOOK_EVERY_MS)
         return NULL;
-    Usage usage = descendants_usage(box->pool);
+    Usage usage = descendants_usage(box->pool, limits->build_memory_bytes);
     charge_time(watch, &usage, now);
     if (watch->charged_ms >= limits->milliseconds)
         return pool_printf(box->pool, "ran out of time: the limit is %g s",
                            (double)limits->milliseconds / 1000);
-    if (usage.memory_bytes > limits->build_memory_bytes)
-        return pool_printf(box->pool, "took more than %" PRIu64 " bytes of memory",
-                           limits->build_memory_bytes);
     if (usage.threads > limits->processes)
         return pool_printf(box->pool, "started more than %" PRIu64 " processes", limits->processes);
-    if (takes_too_much_disk(watch, now))
-        return pool_printf(box->pool, "filled more than %" PRIu64 " bytes of disk",
-                           limits->disk_bytes);
-    return NULL;
+    const char *reason = memory_passed(box, usage.memory_bytes);
+    return reason || now < watch->next_measure_ms ? reason : disk_passed(watch);
 }
 
 // Gives NULL when the command ends by itself, or else why it has to be ended.
 static const char *watch_command(Watch *watch, pid_t leader) {
     const char *reason = NULL;
-    while (!reason && !descendants_leader_has_ended(leader)) {
+    while (!reason && !descendants_leader_has_ended(leader, &watch->peak_bytes)) {
         // A closed log usually means that the end is very near.
         if (poll(&(struct pollfd){watch->log, POLLIN, 0}, 1, watch->log < 0 ? 1 : POLL_MS) > 0)
             read_log(watch);
         reason = tasks_are_stopped() ? "was interrupted" : limit_passed(watch);
     }
     return reason;
+}
+
+// A child starts as a copy of this process, so a peak that is no more than ours says nothing.
+static const char *limit_passed_unseen(Watch *watch) {
+    struct rusage own;
+    getrusage(RUSAGE_SELF, &own);
+    const char *reason = watch->peak_bytes > host_peak_bytes(&own) + SETUP_BYTES
+                             ? memory_passed(watch->box, watch->peak_bytes)
+                             : NULL;
+    return reason ? reason : disk_passed(watch);
 }
 
 // NULL for success. A shell, and bubblewrap too, turns a signal into a status of 128 and more.
@@ -144,13 +160,14 @@ static CommandResult supervise(const Box *box, pid_t leader, int log, int starte
     fcntl(log, F_SETFL, O_NONBLOCK);
     fcntl(started, F_SETFL, O_NONBLOCK);
     const char *reason = watch_command(&watch, leader);
-    int status = descendants_end(box->pool, leader);
+    int status = descendants_end(box->pool, leader, &watch.peak_bytes);
     while (watch.printed <= MAX_LOG_BYTES && read_log(&watch))
         continue;
     char sign;
     bool has_run = read(started, &sign, 1) == 1 && !tasks_are_stopped();
     if (watch.log >= 0)
         close(log);
+    reason = reason ? reason : limit_passed_unseen(&watch);
     reason = reason ? reason : describe_status(box, status);
     return (CommandResult){!has_run ? COMMAND_NOT_RUN
                            : reason ? COMMAND_FAILED
@@ -161,10 +178,9 @@ static CommandResult supervise(const Box *box, pid_t leader, int log, int starte
 CommandResult box_run(const Box *box, const char *command) {
     int log[2] = {-1, -1}, started[2] = {-1, -1};
     host_adopt_orphans();
-    tree_remove(box->temporary);
-    pid_t leader = folder_make(box->temporary, box->user) && pipe(log) == 0 && pipe(started) == 0
-                       ? fork()
-                       : -1;
+    Temporary temporary;
+    pid_t leader =
+        temporary_open(box, &temporary) && pipe(log) == 0 && pipe(started) == 0 ? fork() : -1;
     if (leader == 0)
         box_enter(box, command, log[1], started[1]);
     CommandResult result = {COMMAND_NOT_RUN, .log = strerror(errno)};
@@ -175,5 +191,6 @@ CommandResult box_run(const Box *box, const char *command) {
     else
         close(log[0]);
     close(started[0]);
+    temporary_close(box, &temporary);
     return result;
 }

@@ -1,7 +1,10 @@
 #include "tools/grader/sandbox/enter.h"
 
-#include "tools/common/strings.h"
+#include "tools/common/paths.h"
 #include "tools/grader/sandbox/host.h"
+#include "tools/grader/sandbox/mounts.h"
+#include "tools/grader/sandbox/temporary.h"
+#include "tools/grader/sandbox/view.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -51,6 +54,8 @@ static bool confine_files(const Box *box) {
     ADD_WORDS(box->pool, &readable, "/proc", "/dev/random", "/dev/urandom");
     ADD_WORDS(box->pool, &writable, box->work, box->temporary, "/dev/null", "/dev/zero",
               "/dev/full");
+    if (box->sandbox->temporary != TEMPORARY_ABSENT)
+        add_words(box->pool, &writable, temporary_folders);
     return host_confine_files(&readable, &writable);
 }
 
@@ -90,6 +95,16 @@ static bool arrange_descriptors(const Box *box, int log, int started) {
     return true;
 }
 
+// Toolchains look for themselves in the home folder, as rustup does in ~/.rustup.
+static bool furnish_home(const Box *box) {
+    VEC_FOR_EACH (folder, &box->sandbox->allowed)
+        if (path_name(*folder)[0] == '.' &&
+            symlink(*folder, path_join(box->pool, box->temporary, path_name(*folder))) != 0 &&
+            errno != EEXIST)
+            return false;
+    return true;
+}
+
 static bool confine(const Box *box) {
     const Sandbox *sandbox = box->sandbox;
     host_volunteer_for_killing();
@@ -97,7 +112,7 @@ static bool confine(const Box *box) {
     limit(RLIMIT_CORE, 0);
     limit(RLIMIT_FSIZE, sandbox->limits->file_bytes);
     limit_processes(box);
-    if (chdir(box->work) != 0)
+    if (!mounts_arrange(box) || chdir(box->work) != 0)
         return false;
     if (sandbox->kind == SANDBOX_LANDLOCK || sandbox->kind == SANDBOX_USER) {
         // If the host cannot forbid sockets, the user has been warned.
@@ -107,31 +122,20 @@ static bool confine(const Box *box) {
     return (sandbox->kind != SANDBOX_LANDLOCK || confine_files(box)) && box_become_user(box);
 }
 
-static void add_default(Pool *pool, StringList *environment, const char *prefix,
-                        const char *value) {
-    VEC_FOR_EACH (variable, environment)
-        if (starts_with(*variable, prefix))
-            return;
-    VEC_PUSH(pool, environment, pool_printf(pool, "%s%s", prefix, value));
-}
-
 void box_enter(const Box *box, const char *command, int log, int started) {
     Pool *pool = box->pool;
-    bool is_wrapped = box->sandbox->kind == SANDBOX_BUBBLEWRAP;
     StringList words = {0}, environment = box->sandbox->environment;
-    if (is_wrapped)
+    if (box->sandbox->kind == SANDBOX_BUBBLEWRAP)
         add_bubblewrap(box, &words);
     ADD_WORDS(pool, &words, "/bin/sh", "-c", "printf . >&3 && exec /bin/sh -c \"$0\" sh 3>&-",
               command);
     VEC_PUSH(pool, &words, NULL);
-    add_default(pool, &environment, "HOME=", is_wrapped ? "/tmp" : box->temporary);
-    add_default(pool, &environment, "TMPDIR=", is_wrapped ? "/tmp" : box->temporary);
+    const char *home = box->sandbox->temporary == TEMPORARY_OWN ? "/tmp" : box->temporary;
+    environment_add(pool, &environment, "HOME", home);
+    environment_add(pool, &environment, "TMPDIR", home);
     VEC_PUSH(pool, &environment, NULL);
-    if (setsid() > 0 && arrange_descriptors(box, log, started) && confine(box)) {
-        // This comes last, as the grader's own memory may be more.
-        limit(RLIMIT_DATA, box->sandbox->limits->build_memory_bytes);
+    if (setsid() > 0 && arrange_descriptors(box, log, started) && furnish_home(box) && confine(box))
         execve(words.items[0], (char *const *)words.items, (char *const *)environment.items);
-    }
     dprintf(STDERR_FILENO, "cannot enter the sandbox: %s\n", strerror(errno));
     _exit(1);
 }

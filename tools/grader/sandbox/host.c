@@ -13,13 +13,15 @@ const char *host_own_program(Pool *pool) {
 #include <fcntl.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
+#include <linux/sched.h>
 #include <linux/seccomp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -35,12 +37,21 @@ static bool read_proc(const char *path, char text[PROC_TEXT_BYTES], struct stat 
     return length > 0;
 }
 
-static bool read_process(long id, Process *process) {
+static bool write_proc(const char *path, const char *text) {
+    int file = open(path, O_WRONLY | O_CLOEXEC);
+    bool is_written = file >= 0 && write(file, text, strlen(text)) > 0;
+    if (file >= 0)
+        close(file);
+    return is_written;
+}
+
+// `folder` is /proc, or a process's folder of threads.
+static bool read_process(const char *folder, long id, Process *process) {
     // The numbers that proc(5) gives to the fields of /proc/PID/stat.
     enum { PARENT = 4, GROUP, FIRST_TIME = 14, LAST_TIME = 17, THREADS = 20, PAGES = 24 };
-    char path[64], text[PROC_TEXT_BYTES];
+    char path[96], text[PROC_TEXT_BYTES];
     struct stat status;
-    snprintf(path, sizeof path, "/proc/%ld/stat", id);
+    snprintf(path, sizeof path, "%s/%ld/stat", folder, id);
     // The name before the fields is the process's own choice, and may hold brackets.
     char *at = read_proc(path, text, &status) ? strrchr(text, ')') : NULL;
     if (!at || strlen(at) < 4)
@@ -58,7 +69,7 @@ static bool read_process(long id, Process *process) {
                          .user = status.st_uid,
                          .state = state,
                          .threads = fields[THREADS],
-                         .memory_bytes = fields[PAGES] * (uint64_t)sysconf(_SC_PAGESIZE),
+                         .resident_bytes = fields[PAGES] * (uint64_t)sysconf(_SC_PAGESIZE),
                          .processor_ms = ticks * 1000 / (uint64_t)sysconf(_SC_CLK_TCK)};
     return true;
 }
@@ -71,11 +82,46 @@ ProcessList host_processes(Pool *pool) {
     for (const struct dirent *entry; (entry = readdir(folder));) {
         Process process;
         long id = strtol(entry->d_name, NULL, 10);
-        if (id > 0 && read_process(id, &process))
+        if (id > 0 && read_process("/proc", id, &process))
             VEC_PUSH(pool, &list, process);
     }
     closedir(folder);
     return list;
+}
+
+bool host_is_working(const Process *process) {
+    bool is_working = strchr("RD", process->state);
+    if (is_working || process->threads == 1)
+        return is_working;
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%ld/task", (long)process->id);
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    for (const struct dirent *entry; !is_working && (entry = readdir(folder));) {
+        Process thread;
+        long id = strtol(entry->d_name, NULL, 10);
+        is_working = id > 0 && read_process(path, id, &thread) && strchr("RD", thread.state);
+    }
+    closedir(folder);
+    return is_working;
+}
+
+uint64_t host_own_bytes(const Process *process) {
+    char path[64], text[PROC_TEXT_BYTES];
+    struct stat status;
+    snprintf(path, sizeof path, "/proc/%ld/smaps_rollup", (long)process->id);
+    bool is_read = read_proc(path, text, &status);
+    const char *anonymous = is_read ? strstr(text, "Pss_Anon:") : NULL;
+    const char *shared = is_read ? strstr(text, "Pss_Shmem:") : NULL;
+    if (!anonymous || !shared)
+        return process->resident_bytes;
+    return 1024 *
+           (strtoull(strchr(anonymous, ' '), NULL, 10) + strtoull(strchr(shared, ' '), NULL, 10));
+}
+
+uint64_t host_peak_bytes(const struct rusage *usage) {
+    return 1024 * (uint64_t)usage->ru_maxrss;
 }
 
 void host_adopt_orphans(void) {
@@ -83,11 +129,7 @@ void host_adopt_orphans(void) {
 }
 
 void host_volunteer_for_killing(void) {
-    int file = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
-    if (file >= 0) {
-        dprintf(file, "1000");
-        close(file);
-    }
+    write_proc("/proc/self/oom_score_adj", "1000");
 }
 
 void host_limit_growth(uint64_t bytes) {
@@ -188,7 +230,55 @@ bool host_confine_files(const StringList *readable, const StringList *writable) 
     return is_confined;
 }
 
+// Anyone but root needs a user namespace for it, in which they stay who they are.
+bool host_own_mounts(void) {
+    unsigned user = geteuid(), group = getegid();
+    char users[32], groups[32];
+    snprintf(users, sizeof users, "%u %u 1", user, user);
+    snprintf(groups, sizeof groups, "%u %u 1", group, group);
+    bool is_apart = user == 0 ? syscall(SYS_unshare, CLONE_NEWNS) == 0
+                              : syscall(SYS_unshare, CLONE_NEWUSER | CLONE_NEWNS) == 0 &&
+                                    write_proc("/proc/self/setgroups", "deny") &&
+                                    write_proc("/proc/self/uid_map", users) &&
+                                    write_proc("/proc/self/gid_map", groups);
+    return is_apart && mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0;
+}
+
+bool host_bind(const char *from, const char *to, bool is_writable) {
+    struct statvfs status;
+    if (mount(from, to, NULL, MS_BIND | MS_REC, NULL) != 0 || statvfs(to, &status) != 0)
+        return false;
+    // A user namespace may not drop these flags. statvfs gives them the values that mount does.
+    unsigned long kept = status.f_flag & (MS_NOSUID | MS_NODEV | MS_NOEXEC);
+    return is_writable || mount(NULL, to, NULL, MS_BIND | MS_REMOUNT | MS_RDONLY | kept, NULL) == 0;
+}
+
 #else
+
+bool host_is_working(const Process *process) {
+    (void)process;
+    return false;
+}
+
+uint64_t host_own_bytes(const Process *process) {
+    return process->resident_bytes;
+}
+
+uint64_t host_peak_bytes(const struct rusage *usage) {
+    (void)usage;
+    return 0;
+}
+
+bool host_own_mounts(void) {
+    return false;
+}
+
+bool host_bind(const char *from, const char *to, bool is_writable) {
+    (void)from;
+    (void)to;
+    (void)is_writable;
+    return false;
+}
 
 ProcessList host_processes(Pool *pool) {
     (void)pool;

@@ -5,19 +5,26 @@
 #include "support/vec.h"
 
 #include <stdint.h>
+#include <sys/resource.h>
 #include <sys/types.h>
 
 typedef struct {
     pid_t id, parent, group;
     uid_t user;
-    char state; // 'R' if it wants a processor, 'Z' if it has ended.
-    uint64_t threads, memory_bytes;
+    char state; // 'Z' if it has ended.
+    uint64_t threads, resident_bytes;
     uint64_t processor_ms; // With that of the children it has waited for.
 } Process;
 
 typedef VEC(Process) ProcessList;
 
 ProcessList host_processes(Pool *pool);
+// Whether one of its threads is running, or is held up only by a busy processor or disk.
+bool host_is_working(const Process *process);
+// Its resident memory, less mapped files, and with shared pages divided among those who share them.
+uint64_t host_own_bytes(const Process *process);
+// The most memory that a child had resident at once, from what wait4 gave.
+uint64_t host_peak_bytes(const struct rusage *usage);
 
 // Has orphaned descendants become this process's children, so that none gets away.
 void host_adopt_orphans(void);
@@ -30,6 +37,10 @@ void host_limit_growth(uint64_t bytes);
 bool host_forbid_privileges(void);
 bool host_forbid_sockets(void);
 bool host_confine_files(const StringList *readable, const StringList *writable);
+// From now on this process's mounts are its own, and it may change them.
+bool host_own_mounts(void);
+// Makes a file or a folder, with all that is mounted under it, appear at `to` as well.
+bool host_bind(const char *from, const char *to, bool is_writable);
 
 // The running program's file, or NULL.
 const char *host_own_program(Pool *pool);

@@ -7,6 +7,7 @@
 #include "support/map.h"
 #include "tools/common/paths.h"
 #include "tools/grader/sandbox/view.h"
+#include "tools/grader/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,6 +29,7 @@ enum {
 struct Permissions {
     Pool *pool;
     int ledger; // -1 if the host has nowhere to keep it, and then nothing is restored.
+    bool is_recorded;
 };
 
 static struct flock lock_on(off_t byte, short type) {
@@ -60,56 +62,65 @@ static bool add_entry(int ledger, const char *entry) {
     return write(ledger, entry, length) == (ssize_t)length;
 }
 
-static int open_ledger(void) {
-    int ledger = open(LEDGER, O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600);
-    if (ledger < 0 || take_lock(ledger, EDITING, F_WRLCK))
-        return ledger;
-    close(ledger);
-    return -1;
-}
-
-Permissions *permissions_close(Pool *pool, const StringList *secrets, Diagnostics *diagnostics) {
+Permissions *permissions_new(Pool *pool) {
     Permissions *permissions = NEW(pool, Permissions);
-    *permissions = (Permissions){pool, open_ledger()};
-    const char *first = NULL;
-    size_t count = 0;
-    bool are_recorded = true;
-    VEC_FOR_EACH (secret, secrets) {
-        struct stat status;
-        const char *real = path_real(pool, *secret);
-        if (!real || lstat(*secret, &status) != 0 ||
-            !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
-            continue;
-        claim(permissions, real);
-        unsigned mode = status.st_mode & MODE_BITS;
-        if (!(mode & S_IRWXO) || !view_is_open_to_all(pool, path_folder(pool, real)))
-            continue;
-        are_recorded &= add_entry(permissions->ledger, pool_printf(pool, "%o %s", mode, real));
-        if (chmod(real, (mode_t)(mode & ~S_IRWXO)) != 0) {
-            diag_error(diagnostics, NO_SPAN, "builds could read '%s', and it cannot be closed: %s",
-                       *secret, strerror(errno));
-            diag_hint(diagnostics, "move it into a folder that only root can enter");
-            permissions_restore(permissions);
-            return NULL;
-        }
-        first = count++ == 0 ? *secret : first;
-    }
-    take_lock(permissions->ledger, EDITING, F_UNLCK);
-    if (count > 0)
-        diag_note(diagnostics, NO_SPAN,
-                  "so that builds cannot read them, '%s' and %zu more are closed to other users "
-                  "(chmod o-rwx) %s",
-                  first, count - 1, are_recorded ? "until grading ends" : "and will stay so");
+    *permissions = (Permissions){
+        pool, open(LEDGER, O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0600), true};
     return permissions;
 }
 
-// A file whose mode has been changed since is left as its owner wants it.
-static void reopen(Pool *pool, const char *path, mode_t mode) {
+static bool change_mode(Permissions *permissions, const char *real, mode_t old, mode_t new) {
+    permissions->is_recorded &= add_entry(
+        permissions->ledger, pool_printf(permissions->pool, "%o %s", (unsigned)old, real));
+    return chmod(real, new) == 0;
+}
+
+static const char *how_long(const Permissions *permissions) {
+    return permissions->is_recorded ? "until grading ends" : "and will stay so";
+}
+
+// Counts the file in `count` if its mode had to be changed.
+static bool close_one(Permissions *permissions, const char *path, size_t *count,
+                      Diagnostics *diagnostics) {
     struct stat status;
-    const char *real = path_real(pool, path);
-    if (real && strcmp(real, path) == 0 && stat(path, &status) == 0 &&
-        (status.st_mode & MODE_BITS) == (mode & ~S_IRWXO))
-        chmod(path, mode);
+    const char *real = path_real(permissions->pool, path);
+    if (!real || lstat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+        return true;
+    claim(permissions, real);
+    mode_t mode = status.st_mode & MODE_BITS;
+    if (!(mode & S_IRWXO))
+        return true;
+    ++*count;
+    if (change_mode(permissions, real, mode, mode & ~S_IRWXO))
+        return true;
+    diag_error(diagnostics, NO_SPAN, "builds could read '%s', and it cannot be closed: %s", path,
+               strerror(errno));
+    diag_hint(diagnostics, "move it into a folder that only root can enter");
+    return false;
+}
+
+bool permissions_close(Permissions *permissions, const StringList *secrets,
+                       Diagnostics *diagnostics) {
+    Pool *pool = permissions->pool;
+    const char *first = NULL;
+    size_t count = 0;
+    bool are_closed = true;
+    take_lock(permissions->ledger, EDITING, F_WRLCK);
+    VEC_FOR_EACH (secret, secrets) {
+        const char *real = path_real(pool, *secret);
+        if (real && view_first_closed(pool, path_folder(pool, real)))
+            claim(permissions, real);
+        else
+            are_closed = are_closed && close_one(permissions, *secret, &count, diagnostics);
+        first = !first && count > 0 ? *secret : first;
+    }
+    take_lock(permissions->ledger, EDITING, F_UNLCK);
+    if (are_closed && count > 0)
+        diag_note(diagnostics, NO_SPAN,
+                  "so that builds cannot read them, '%s' and %zu more are closed to other users "
+                  "(chmod o-rwx) %s",
+                  first, count - 1, how_long(permissions));
+    return are_closed;
 }
 
 // Opening it again by name would drop this process's locks.
@@ -120,6 +131,73 @@ static Text read_ledger(const Permissions *permissions) {
     while ((count = pread(permissions->ledger, bytes, sizeof bytes, (off_t)entries.length)) > 0)
         text_append(&entries, bytes, (size_t)count);
     return entries;
+}
+
+// The topmost folder above the path that is closed, or that another run has opened for now.
+static const char *first_closed(const Permissions *permissions, const char *path) {
+    Pool *pool = permissions->pool;
+    const char *first = view_first_closed(pool, path_folder(pool, path));
+    Text entries = read_ledger(permissions);
+    for (size_t at = 0; at < entries.length; at += strlen(entries.bytes + at) + 1) {
+        const char *folder = strchr(entries.bytes + at, '/');
+        if (folder && path_is_within(path_folder(pool, path), folder) &&
+            (!first || path_is_within(first, folder)))
+            first = folder;
+    }
+    return first;
+}
+
+// What else the folder holds is closed before the folder is opened, so it is never in reach.
+static bool open_way_through(Permissions *permissions, const char *folder, const StringList *paths,
+                             Diagnostics *diagnostics) {
+    StringList names = folder_list(permissions->pool, folder);
+    VEC_FOR_EACH (name, &names) {
+        const char *inner = path_join(permissions->pool, folder, *name);
+        bool is_wanted = false, is_on_way = false;
+        VEC_FOR_EACH (path, paths) {
+            is_wanted |= path_is_within(inner, *path);
+            is_on_way |= path_is_within(*path, inner);
+        }
+        if (!is_wanted && !(is_on_way ? open_way_through(permissions, inner, paths, diagnostics)
+                                      : close_one(permissions, inner, &(size_t){0}, diagnostics)))
+            return false;
+    }
+    struct stat status;
+    if (stat(folder, &status) == 0 &&
+        (status.st_mode & S_IXOTH || change_mode(permissions, folder, status.st_mode & MODE_BITS,
+                                                 (status.st_mode & MODE_BITS) | S_IXOTH)))
+        return true;
+    diag_error(diagnostics, NO_SPAN, "builds cannot enter '%s': %s", folder, strerror(errno));
+    return false;
+}
+
+bool permissions_open_way(Permissions *permissions, const StringList *paths,
+                          Diagnostics *diagnostics) {
+    bool is_open = true;
+    take_lock(permissions->ledger, EDITING, F_WRLCK);
+    VEC_FOR_EACH (path, paths) {
+        claim(permissions, *path);
+        const char *closed = first_closed(permissions, *path);
+        if (closed && is_open &&
+            (is_open = open_way_through(permissions, closed, paths, diagnostics)))
+            diag_warning(diagnostics, NO_SPAN,
+                         "so that builds can reach '%s', other users may pass through '%s' (chmod "
+                         "o+x), and the rest of it is closed to them, %s",
+                         *path, closed, how_long(permissions));
+    }
+    take_lock(permissions->ledger, EDITING, F_UNLCK);
+    return is_open;
+}
+
+// A file whose mode has been changed since is left as its owner wants it.
+static void reopen(Pool *pool, const char *path, mode_t mode) {
+    struct stat status;
+    const char *real = path_real(pool, path);
+    if (!real || strcmp(real, path) != 0 || stat(path, &status) != 0)
+        return;
+    mode_t now = status.st_mode & MODE_BITS;
+    if (now == (mode & ~S_IRWXO) || now == (mode | S_IXOTH))
+        chmod(path, mode);
 }
 
 void permissions_restore(Permissions *permissions) {

@@ -8,10 +8,18 @@
 
 typedef struct Permissions Permissions;
 
-// Takes other users' access away from each secret that they could reach, and says so. NULL after
-// an error.
-Permissions *permissions_close(Pool *pool, const StringList *secrets, Diagnostics *diagnostics);
-// Gives it back, except to what another run still needs closed. That run will do it.
+Permissions *permissions_new(Pool *pool);
+
+// Each of these two says what it has changed, and is false after an error.
+
+// Takes other users' access away from each secret that they could reach.
+bool permissions_close(Permissions *permissions, const StringList *secrets,
+                       Diagnostics *diagnostics);
+// Lets other users pass through closed folders, such as /root, to these real paths and no others.
+bool permissions_open_way(Permissions *permissions, const StringList *paths,
+                          Diagnostics *diagnostics);
+
+// Undoes both, except where another run still needs the change. That run will undo it.
 void permissions_restore(Permissions *permissions);
 
 #endif

@@ -1,5 +1,6 @@
 #include "tools/grader/sandbox/processes.h"
 
+#include "support/arith.h"
 #include "support/map.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-Usage descendants_usage(Pool *parent) {
+Usage descendants_usage(Pool *parent, uint64_t most_bytes) {
     Pool *pool = pool_new(parent);
     ProcessList processes = host_processes(pool);
     Map family = {.pool = pool};
@@ -23,23 +24,38 @@ Usage descendants_usage(Pool *parent) {
                 continue;
             map_put(&family, &process->id, sizeof(pid_t), 0);
             usage.threads += process->threads;
-            usage.memory_bytes += process->memory_bytes;
+            usage.memory_bytes += process->resident_bytes;
             usage.processor_ms += process->processor_ms;
-            usage.wants_processor |= process->state == 'R';
+            usage.is_working = usage.is_working || host_is_working(process);
         }
+    }
+    if (usage.memory_bytes > most_bytes) {
+        usage.memory_bytes = 0;
+        VEC_FOR_EACH (process, &processes)
+            if (map_find(&family, &process->parent, sizeof(pid_t)))
+                usage.memory_bytes += host_own_bytes(process);
     }
     pool_destroy(pool);
     return usage;
 }
 
-bool descendants_leader_has_ended(pid_t leader) {
+static pid_t collect(pid_t wanted, int *status, int options, uint64_t *peak_bytes) {
+    struct rusage usage;
+    pid_t child = wait4(wanted, status, options, &usage);
+    if (child > 0)
+        *peak_bytes = max_u64(*peak_bytes, host_peak_bytes(&usage));
+    return child;
+}
+
+bool descendants_leader_has_ended(pid_t leader, uint64_t *peak_bytes) {
     for (;;) {
         siginfo_t ended = {0};
         if (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid == leader)
             return true;
         if (ended.si_pid == 0)
             return false;
-        waitpid(ended.si_pid, NULL, 0); // An orphan, which would count against the limit.
+        collect(ended.si_pid, NULL, 0,
+                peak_bytes); // An orphan, which would count against the limit.
     }
 }
 
@@ -66,22 +82,22 @@ static size_t kill_children(Pool *parent) {
 }
 
 // False if some child has yet to end.
-static bool collect_children(void) {
+static bool collect_children(uint64_t *peak_bytes) {
     pid_t child;
-    while ((child = waitpid(-1, NULL, WNOHANG)) > 0)
+    while ((child = collect(-1, NULL, WNOHANG, peak_bytes)) > 0)
         continue;
     return child < 0 && errno == ECHILD;
 }
 
-int descendants_end(Pool *parent, pid_t leader) {
+int descendants_end(Pool *parent, pid_t leader, uint64_t *peak_bytes) {
     int status = 0;
     kill(-leader, SIGKILL);
     kill(leader, SIGKILL);
-    while (waitpid(leader, &status, 0) < 0 && errno == EINTR)
+    while (collect(leader, &status, 0, peak_bytes) < 0 && errno == EINTR)
         continue;
     // The children of those that die are adopted, and go in the next round. None is collected until
     // all lie still, so one that keeps forking to get away runs into the limit on processes.
-    for (bool all_gone = collect_children(); !all_gone; all_gone = collect_children()) {
+    while (!collect_children(peak_bytes)) {
         size_t before, now = SIZE_MAX;
         do {
             poll(NULL, 0, 1);

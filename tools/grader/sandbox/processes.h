@@ -6,14 +6,17 @@
 
 typedef struct {
     uint64_t threads, memory_bytes, processor_ms;
-    bool wants_processor;
+    bool is_working;
 } Usage;
 
-Usage descendants_usage(Pool *parent);
+// Memory is measured exactly only if it may be more than `most_bytes`, since that is slow.
+Usage descendants_usage(Pool *parent, uint64_t most_bytes);
+
+// Both of these raise `peak_bytes` to the most memory that a process which has ended ever had.
 
 // Whether the first process has ended. It is left to descendants_end to collect.
-bool descendants_leader_has_ended(pid_t leader);
+bool descendants_leader_has_ended(pid_t leader, uint64_t *peak_bytes);
 // Ends them all, and gives the first one's wait status.
-int descendants_end(Pool *parent, pid_t leader);
+int descendants_end(Pool *parent, pid_t leader, uint64_t *peak_bytes);
 
 #endif

@@ -2,7 +2,9 @@
 #include "tools/grader/sandbox/sandbox.h"
 
 #include "tools/common/paths.h"
+#include "tools/grader/lists.h"
 #include "tools/grader/sandbox/host.h"
+#include "tools/grader/sandbox/toolchains.h"
 #include "tools/grader/sandbox/view.h"
 #include "tools/grader/tasks.h"
 #include "tools/grader/tree.h"
@@ -36,6 +38,7 @@ bool box_open(Pool *pool, const Sandbox *sandbox, Box *box) {
                  .work = path_join(pool, folder, "work"),
                  .temporary = path_join(pool, folder, "tmp"),
                  .built = path_join(pool, folder, "private/built"),
+                 .covers = path_join(pool, folder, "private/covers"),
                  .user = own_user(sandbox)};
     return is_made && mkdir(path_folder(pool, box->built), 0700) == 0 &&
            (box->user == NO_USER || (chown(folder, 0, box->user) == 0 && chmod(folder, 0710) == 0));
@@ -85,6 +88,11 @@ static bool forbid_sockets(Pool *pool, const Sandbox *sandbox) {
     return host_forbid_privileges() && host_forbid_sockets();
 }
 
+static bool mount_a_folder(Pool *pool, const Sandbox *sandbox) {
+    (void)pool;
+    return host_own_mounts() && host_bind(sandbox->folder, sandbox->folder, false);
+}
+
 static bool run_a_command(Pool *pool, const Sandbox *sandbox) {
     Box box;
     bool ran = box_open(pool, sandbox, &box) && folder_make(box.work, box.user) &&
@@ -106,6 +114,14 @@ static void choose_users(Pool *pool, Sandbox *sandbox) {
 static bool try_kind(Pool *pool, const SandboxRequest *request, Sandbox *sandbox) {
     sandbox->environment = view_environment(pool, request, sandbox);
     sandbox->prlimit = NULL;
+    sandbox->temporary = sandbox->kind == SANDBOX_NONE ? TEMPORARY_ABSENT
+                         : sandbox->kind == SANDBOX_BUBBLEWRAP || sandbox->can_mount ? TEMPORARY_OWN
+                         : sandbox->user_count ? TEMPORARY_IN_TURN
+                                               : TEMPORARY_ABSENT;
+    // Without a /tmp some compilers would lose marks, so that too has to be asked for.
+    if (sandbox->temporary == TEMPORARY_ABSENT && request->kind == SANDBOX_AUTO &&
+        !(request->is_optional && sandbox->kind == SANDBOX_NONE))
+        return false;
     switch (sandbox->kind) {
     case SANDBOX_BUBBLEWRAP:
         sandbox->bubblewrap = find_program(pool, "bwrap");
@@ -134,7 +150,24 @@ static bool choose_kind(Pool *pool, const SandboxRequest *request, Sandbox *sand
     return false;
 }
 
+static void report_no_sandbox(const SandboxRequest *request, Diagnostics *diagnostics) {
+    if (request->kind != SANDBOX_AUTO) {
+        diag_error(diagnostics, NO_SPAN, "the sandbox '%s' does not work on this computer",
+                   sandbox_names[request->kind]);
+        return;
+    }
+    diag_error(diagnostics, NO_SPAN,
+               "no sandbox works on this computer, so students' code would run as you, with your "
+               "files and the hidden tests in its reach");
+    diag_hint(diagnostics, "install bubblewrap and allow user namespaces, or grade as root in a "
+                           "container; --sandbox none goes without");
+}
+
 static void warn_of_fallback(Pool *pool, const Sandbox *sandbox, Diagnostics *diagnostics) {
+    static const char *const temporaries[] = {
+        [TEMPORARY_OWN] = "",
+        [TEMPORARY_IN_TURN] = "; they share /tmp, so they run one at a time",
+        [TEMPORARY_ABSENT] = "; they cannot write to /tmp or /dev/shm, which fails some compilers"};
     if (sandbox->kind == SANDBOX_NONE) {
         diag_warning(diagnostics, NO_SPAN,
                      "no bubblewrap sandbox: builds run as you, with resource limits only, and can "
@@ -143,16 +176,17 @@ static void warn_of_fallback(Pool *pool, const Sandbox *sandbox, Diagnostics *di
     }
     diag_warning(diagnostics, NO_SPAN,
                  "no bubblewrap sandbox, so falling back: builds run as %s, with resource limits; "
-                 "%s; the network is %s",
+                 "%s; sockets are %s%s",
                  sandbox->user_count ? "an unprivileged user" : "you",
                  sandbox->kind == SANDBOX_LANDLOCK ? "Landlock hides your files"
                                                    : "they can read what any user can",
-                 host_can(pool, sandbox, forbid_sockets) ? "blocked" : "NOT blocked");
+                 host_can(pool, sandbox, forbid_sockets) ? "blocked" : "NOT blocked",
+                 temporaries[sandbox->temporary]);
 }
 
 static bool make_folder(Pool *pool, Sandbox *sandbox, Diagnostics *diagnostics) {
     const char *wanted = getenv("TMPDIR"), *base = wanted ? path_real(pool, wanted) : NULL;
-    if (!base || (sandbox->user_count && !view_is_open_to_all(pool, base)))
+    if (!base || (sandbox->user_count && view_first_closed(pool, base)))
         base = "/tmp";
     char *folder = pool_printf(pool, "%s/simt-grade-XXXXXX", base);
     if (mkdtemp(folder) && chmod(folder, 0711) == 0 && (sandbox->folder = path_real(pool, folder)))
@@ -172,36 +206,57 @@ bool sandbox_read_options(Pool *pool, const char *kind, const StringList *allowe
     }
     VEC_FOR_EACH (folder, allowed) {
         const char *real = path_real(pool, *folder);
-        const char *problem = !real ? strerror(errno)
-                              : geteuid() == 0 && !view_is_open_to_all(pool, real)
-                                  ? "builds run as an unprivileged user, who cannot enter it"
+        struct stat status;
+        const char *problem = !real || stat(real, &status) != 0 ? strerror(errno)
+                              : geteuid() == 0 && !(status.st_mode & (S_IROTH | S_IXOTH))
+                                  ? "builds run as an unprivileged user, who cannot read it"
                                   : NULL;
         if (problem) {
             diag_error(diagnostics, NO_SPAN, "cannot allow '%s': %s", *folder, problem);
             return false;
         }
-        VEC_PUSH(pool, &request->allowed, real);
+        const char *companion = toolchain_companion(pool, real);
+        if (!list_has(&request->allowed, real))
+            VEC_PUSH(pool, &request->allowed, real);
+        if (companion && !list_has(&request->allowed, companion))
+            VEC_PUSH(pool, &request->allowed, companion);
     }
     return true;
 }
 
+static void lay_out(Pool *pool, const SandboxRequest *request, Sandbox *sandbox) {
+    sandbox->visible = view_paths(pool, request, sandbox->folder);
+    sandbox->can_mount = host_can(pool, sandbox, mount_a_folder);
+    VEC_FOR_EACH (folder, &request->allowed) {
+        const char *closed = view_first_closed(pool, path_folder(pool, *folder));
+        if (closed && sandbox->user_count && !list_has(&sandbox->closed, closed))
+            VEC_PUSH(pool, &sandbox->closed, closed);
+    }
+}
+
+static Permissions *permissions_of(Pool *pool, Sandbox *sandbox) {
+    if (!sandbox->permissions)
+        sandbox->permissions = permissions_new(pool);
+    return sandbox->permissions;
+}
+
 Sandbox *sandbox_open(Pool *pool, const SandboxRequest *request, Diagnostics *diagnostics) {
     Sandbox *sandbox = NEW(pool, Sandbox);
-    *sandbox = (Sandbox){.limits = request->limits, .visible = view_paths(pool, request)};
-    if (geteuid() == 0)
+    *sandbox = (Sandbox){.limits = request->limits, .allowed = request->allowed};
+    if (geteuid() == 0 && request->kind != SANDBOX_NONE)
         choose_users(pool, sandbox);
     if (!make_folder(pool, sandbox, diagnostics))
         return NULL;
-    bool is_ready = choose_kind(pool, request, sandbox);
-    if (!is_ready && !tasks_are_stopped())
-        diag_error(diagnostics, NO_SPAN, "the sandbox '%s' does not work on this computer",
-                   sandbox_names[request->kind]);
+    lay_out(pool, request, sandbox);
+    bool is_ready =
+        sandbox->can_mount || sandbox->user_count == 0 || request->allowed.count == 0 ||
+        permissions_open_way(permissions_of(pool, sandbox), &request->allowed, diagnostics);
+    if (is_ready && !(is_ready = choose_kind(pool, request, sandbox)) && !tasks_are_stopped())
+        report_no_sandbox(request, diagnostics);
     if (is_ready && sandbox->kind != SANDBOX_BUBBLEWRAP)
         warn_of_fallback(pool, sandbox, diagnostics);
-    if (is_ready && sandbox->kind == SANDBOX_USER) {
-        sandbox->permissions = permissions_close(pool, &request->secrets, diagnostics);
-        is_ready = sandbox->permissions;
-    }
+    if (is_ready && (sandbox->kind == SANDBOX_USER || sandbox->temporary == TEMPORARY_IN_TURN))
+        is_ready = permissions_close(permissions_of(pool, sandbox), &request->secrets, diagnostics);
     if (is_ready)
         return sandbox;
     sandbox_close(sandbox);

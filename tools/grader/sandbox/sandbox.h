@@ -1,4 +1,4 @@
-// Where students' builds and compilers run. docs/grading.md says what each kind keeps from them.
+// Where students' builds and compilers run. docs/sandbox.md says what each kind keeps from them.
 #ifndef TOOLS_GRADER_SANDBOX_SANDBOX_H
 #define TOOLS_GRADER_SANDBOX_SANDBOX_H
 
@@ -18,8 +18,16 @@ typedef enum {
 
 extern const char *const sandbox_names[];
 
+// What a command finds at /tmp and /dev/shm.
+typedef enum {
+    TEMPORARY_OWN,     // Its box's folder.
+    TEMPORARY_IN_TURN, // The host's folders, which one command uses at a time.
+    TEMPORARY_ABSENT,  // The grader gives it only $TMPDIR.
+} TemporaryKind;
+
 typedef struct {
     SandboxKind kind;
+    bool is_optional; // A student is checking their own work, so "auto" may come down to none.
     const Limits *limits;
     StringList secrets;   // Files and folders that no command may read.
     StringList allowed;   // Folders to show besides the system's.
@@ -30,7 +38,10 @@ typedef struct {
     SandboxKind kind;
     const Limits *limits;
     const char *folder; // Holds the boxes.
-    StringList visible, environment;
+    StringList allowed, visible, environment;
+    StringList closed; // Folders that hold allowed ones, and that a box's user cannot enter.
+    bool can_mount;
+    TemporaryKind temporary;
     uid_t first_user, user_count; // For root to choose from. With a count of 0, it stays as it is.
     const char *bubblewrap;
     const char *prlimit;      // NULL unless the limit on processes is set inside bubblewrap.
@@ -53,6 +64,7 @@ typedef struct {
     const char *work;      // Where commands start.
     const char *temporary; // Emptied before each command.
     const char *built;     // Out of commands' reach, for what the build made.
+    const char *covers;    // For what is mounted over the closed folders.
     uid_t user;            // NO_USER if commands run as the grader does.
 } Box;
 

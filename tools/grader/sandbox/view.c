@@ -2,6 +2,8 @@
 
 #include "support/map.h"
 #include "tools/common/paths.h"
+#include "tools/common/strings.h"
+#include "tools/grader/sandbox/toolchains.h"
 #include "tools/grader/tree.h"
 
 #include <stdlib.h>
@@ -41,8 +43,9 @@ static void show(const Map *marks, const char *path, bool was_asked_for, StringL
     }
 }
 
-StringList view_paths(Pool *pool, const SandboxRequest *request) {
+StringList view_paths(Pool *pool, const SandboxRequest *request, const char *boxes) {
     Map marks = {.pool = pool};
+    mark_secret(&marks, boxes);
     VEC_FOR_EACH (secret, &request->secrets) {
         // Its neighbours are likely to be other references, or other students' work.
         const char *real = path_real(pool, *secret);
@@ -79,37 +82,69 @@ const char *find_program(Pool *pool, const char *name) {
     return NULL;
 }
 
-static bool is_visible(const Sandbox *sandbox, const char *folder) {
-    VEC_FOR_EACH (path, &sandbox->visible)
-        if (path_is_within(folder, *path))
+bool view_shows(const Sandbox *sandbox, const char *path) {
+    VEC_FOR_EACH (visible, &sandbox->visible)
+        if (path_is_within(path, *visible))
             return true;
     return false;
 }
 
-StringList view_environment(Pool *pool, const SandboxRequest *request, const Sandbox *sandbox) {
-    StringList environment = {0};
-    if (sandbox->kind == SANDBOX_NONE) {
-        for (char **variable = environ; *variable; variable++)
-            VEC_PUSH(pool, &environment, *variable);
-        return environment;
-    }
-    VEC_FOR_EACH (name, &request->variables)
-        if (getenv(*name))
-            VEC_PUSH(pool, &environment, pool_printf(pool, "%s=%s", *name, getenv(*name)));
-    Text path = {.pool = pool};
+void environment_add(Pool *pool, StringList *environment, const char *name, const char *value) {
+    const char *start = pool_printf(pool, "%s=", name);
+    VEC_FOR_EACH (variable, environment)
+        if (starts_with(*variable, start))
+            return;
+    VEC_PUSH(pool, environment, pool_printf(pool, "%s%s", start, value));
+}
+
+// Such as CARGO_HOME and OPAM_SWITCH_PREFIX, which tell a toolchain where it is.
+static bool names_allowed_path(const SandboxRequest *request, const char *variable) {
+    static const char *const own[] = {"PATH=", "HOME=", "TMPDIR=", "PWD=", "OLDPWD=", "_="};
+    const char *value = strchr(variable, '=');
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        if (starts_with(variable, own[i]))
+            return false;
+    VEC_FOR_EACH (folder, &request->allowed)
+        if (value && path_is_within(value + 1, *folder))
+            return true;
+    return false;
+}
+
+static const char *commands_path(Pool *pool, const SandboxRequest *request,
+                                 const Sandbox *sandbox) {
+    Text path = {.pool = pool}, unlisted = {.pool = pool};
     StringList folders = search_path(pool);
     VEC_FOR_EACH (folder, &folders)
-        if (is_visible(sandbox, *folder))
+        if (view_shows(sandbox, *folder))
             text_printf(&path, "%s:", *folder);
-    VEC_PUSH(pool, &environment, pool_printf(pool, "PATH=%s" STANDARD_PATH, text_string(&path)));
-    VEC_PUSH(pool, &environment, "LANG=C.UTF-8");
+    // sudo and cron leave a home folder's toolchains out of PATH.
+    VEC_FOR_EACH (folder, &request->allowed) {
+        const char *programs = toolchain_programs(pool, *folder);
+        if (programs && !strstr(text_string(&path), pool_printf(pool, "%s/", *folder)))
+            text_printf(&unlisted, "%s:", programs);
+    }
+    return pool_printf(pool, "%s%s" STANDARD_PATH, text_string(&unlisted), text_string(&path));
+}
+
+StringList view_environment(Pool *pool, const SandboxRequest *request, const Sandbox *sandbox) {
+    StringList environment = {0};
+    for (char **variable = environ; *variable; variable++)
+        if (sandbox->kind == SANDBOX_NONE || names_allowed_path(request, *variable))
+            VEC_PUSH(pool, &environment, *variable);
+    VEC_FOR_EACH (name, &request->variables)
+        if (getenv(*name))
+            environment_add(pool, &environment, *name, getenv(*name));
+    environment_add(pool, &environment, "PATH", commands_path(pool, request, sandbox));
+    environment_add(pool, &environment, "LANG", "C.UTF-8");
+    toolchains_add_variables(pool, request->limits, &environment);
     return environment;
 }
 
-bool view_is_open_to_all(Pool *pool, const char *folder) {
+const char *view_first_closed(Pool *pool, const char *folder) {
+    const char *first = NULL;
     struct stat status;
     for (; folder[1]; folder = path_folder(pool, folder))
         if (stat(folder, &status) != 0 || !(status.st_mode & S_IXOTH))
-            return false;
-    return true;
+            first = folder;
+    return first;
 }

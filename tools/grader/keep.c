@@ -1,0 +1,74 @@
+#include "tools/grader/keep.h"
+
+#include "isa/spelling.h"
+#include "tools/common/output_file.h"
+#include "tools/common/paths.h"
+#include "tools/common/strings.h"
+#include "tools/grader/overwrite.h"
+#include "tools/grader/tree.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+// It comes last, so that lines keep their numbers, and it is a comment in PTX too.
+#define MARK "// Saved by simt grade --keep, which may replace it.\n"
+
+const char *kept_path(Pool *pool, const char *folder, const Test *test) {
+    return pool_printf(pool, "%s/%s.s", folder, string_replace(pool, test->name, "/", "_"));
+}
+
+bool keep_check(Pool *pool, const char *folder, const Assignment *assignment,
+                Diagnostics *diagnostics) {
+    VEC_FOR_EACH (test, &assignment->tests)
+        if (!test->hidden && !overwrite_check(pool, kept_path(pool, folder, test),
+                                              &(FileKind){"--keep", "", {MARK}}, diagnostics))
+            return false;
+    return true;
+}
+
+static const char *quoted(Pool *pool, const char *path) {
+    Text text = {.pool = pool};
+    spell_text(path, strlen(path), &text);
+    return text.bytes;
+}
+
+// A compiler may name its source in full, from where it ran, or by its last part alone.
+static const char *with_real_paths(const Box *box, const KeptFiles *files, const char *line) {
+    Pool *pool = box->pool;
+    const char *source = files->source ? path_real(pool, files->source) : NULL;
+    const char *submission = path_real(pool, files->submission);
+    if (source) {
+        const char *names[] = {files->copied, files->copied + strlen(box->work) + 1,
+                               path_name(files->copied)};
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            line = string_replace(pool, line, pool_printf(pool, "\"%s\"", names[i]),
+                                  quoted(pool, source));
+    }
+    if (!submission)
+        return line;
+    char *start = pool_string(pool, quoted(pool, submission));
+    start[strlen(start) - 1] = '\0';
+    return string_replace(pool, line, pool_printf(pool, "\"%s", box->work), start);
+}
+
+void keep_assembly(const Box *box, const KeptFiles *files, const char *path) {
+    Pool *pool = box->pool;
+    Text contents = {.pool = pool}, kept = {.pool = pool};
+    if (file_read(files->assembly, box->sandbox->limits->assembly_bytes, &contents))
+        return;
+    const Source *source = source_new(pool, path, text_string(&contents), contents.length);
+    for (uint32_t number = 1; number <= source->line_count; number++) {
+        Span span = source_line(source, number);
+        const char *line = source->text + span.offset, *first = line + strspn(line, " \t");
+        if (starts_with(first, ".file") || starts_with(first, ".include"))
+            text_add(&kept, with_real_paths(box, files, pool_copy(pool, line, span.length)));
+        else
+            text_append(&kept, line, span.length);
+        text_add_char(&kept, '\n');
+    }
+    text_add(&kept, MARK);
+    Diagnostics diagnostics = {.text.pool = pool};
+    folders_make_for(pool, path);
+    if (!output_write(path, &kept, &diagnostics))
+        dprintf(STDERR_FILENO, "%s", diagnostics.text.bytes);
+}

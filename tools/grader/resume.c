@@ -1,0 +1,138 @@
+#include "tools/grader/resume.h"
+
+#include "support/map.h"
+#include "tools/common/paths.h"
+#include "tools/grader/judge/judge.h"
+
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    Pool *pool;
+    const Assignment *assignment;
+    bool is_unchanged; // The assignment, the machine and simt are as they were.
+    bool is_regrade;   // --test picks some of the tests that were graded.
+} Resumption;
+
+static bool still_holds(const Resumption *resumption, const Test *test, const TestResult *result) {
+    return test->is_unselected || (result->digest[0] ? strcmp(result->digest, test->digest) == 0
+                                                     : resumption->is_unchanged);
+}
+
+// Fills in a result for each of the assignment's tests. False if one had to be given up.
+static bool carry_over(const Resumption *resumption, const Submission *old, bool is_named,
+                       Submission *submission) {
+    Pool *pool = resumption->pool;
+    bool all_hold = true;
+    submission->digest = old->digest;
+    VEC_FOR_EACH (test, &resumption->assignment->tests) {
+        const TestResult *earlier = submission_find(old, test->name);
+        bool holds = earlier && still_holds(resumption, test, earlier);
+        bool is_wanted_again = holds && is_named && !test->is_unselected &&
+                               (resumption->is_regrade || earlier->hidden != test->hidden);
+        TestResult result = holds && !is_wanted_again
+                                ? *earlier
+                                : test_result(pool, test, VERDICT_ERROR,
+                                              "it has yet to be graded again; --resume does that");
+        if (test->hidden)
+            test_result_conceal(pool, &result);
+        result.is_revealed = test->is_revealed && !result.hidden;
+        VEC_PUSH(pool, &submission->tests, result);
+        all_hold &= holds;
+    }
+    return all_hold;
+}
+
+static const char *key_of(Pool *pool, const char *path) {
+    const char *real = path_real(pool, path);
+    return real ? real : path;
+}
+
+// The same place however it is spelled; or, if the class has been moved, the same name.
+static const Submission *find_named(Pool *pool, const Map *named, const Results *results,
+                                    const Submission *old) {
+    bool is_dot = strcmp(old->path, ".") == 0;
+    const char *key = key_of(pool, old->path);
+    const uint64_t *place = is_dot ? NULL : map_find(named, key, strlen(key));
+    if (!place && (is_dot || access(old->path, F_OK) != 0)) {
+        key = pool_printf(pool, "\n%s", old->name);
+        place = map_find(named, key, strlen(key));
+    }
+    return place ? &results->submissions.items[*place] : NULL;
+}
+
+static Map index_named(Pool *pool, const Results *results) {
+    Map named = {.pool = pool};
+    for (size_t i = 0; i < results->submissions.count; i++) {
+        const Submission *submission = &results->submissions.items[i];
+        const char *keys[] = {key_of(pool, submission->path),
+                              pool_printf(pool, "\n%s", submission->name)};
+        for (size_t k = 0; k < COUNT_OF(keys); k++)
+            map_put(&named, keys[k], strlen(keys[k]), i);
+    }
+    return named;
+}
+
+static bool is_same_assignment(const Assignment *assignment, const Results *old,
+                               const Results *results) {
+    bool shares_a_test = old->submissions.count == 0;
+    VEC_FOR_EACH (test, &assignment->tests)
+        shares_a_test = shares_a_test || submission_find(old->submissions.items, test->name);
+    return strcmp(old->digest, results->digest) == 0 ||
+           (shares_a_test && strcmp(old->assignment, results->assignment) == 0);
+}
+
+// Someone whose files have gone keeps their results, since they could not be had again.
+static bool take_old(const Resumption *resumption, const Submission *old, bool is_named,
+                     Submission *submission) {
+    bool is_gone = (access(submission->path, F_OK) != 0 &&
+                    submission_count(old, VERDICT_MISSING) < old->tests.count) ||
+                   (!is_named && strcmp(old->path, ".") == 0);
+    bool all_hold = carry_over(resumption, old, is_named && !is_gone, submission);
+    submission->is_settled =
+        is_gone || (!is_named && submission_count(submission, VERDICT_ERROR) == 0);
+    return all_hold || !is_gone;
+}
+
+bool results_resume(Pool *pool, const Assignment *assignment, const Results *old, const char *path,
+                    Results *results, Diagnostics *diagnostics) {
+    if (!is_same_assignment(assignment, old, results)) {
+        diag_error(diagnostics, NO_SPAN,
+                   "'%s' was graded with another assignment than this run has", path);
+        return false;
+    }
+    Resumption resumption = {pool, assignment,
+                             .is_unchanged = strcmp(old->digest, results->digest) == 0 &&
+                                             strcmp(old->model, results->model) == 0 &&
+                                             strcmp(old->version, results->version) == 0};
+    VEC_FOR_EACH (test, &assignment->tests)
+        resumption.is_regrade |= test->is_unselected;
+    if (resumption.is_regrade && !resumption.is_unchanged)
+        results->digest = results_mixed_digest(pool, old->digest, results->digest);
+
+    Map named = index_named(pool, results);
+    bool *is_taken = NEW_ARRAY(pool, bool, results->submissions.count);
+    Results all = {0};
+    VEC_FOR_EACH (earlier, &old->submissions) {
+        const Submission *match = find_named(pool, &named, results, earlier);
+        if (match && is_taken[match - results->submissions.items])
+            match = NULL;
+        if (match)
+            is_taken[match - results->submissions.items] = true;
+        Submission submission = match ? *match : (Submission){earlier->name, .path = earlier->path};
+        if (!take_old(&resumption, earlier, match, &submission)) {
+            diag_error(diagnostics, NO_SPAN,
+                       "the tests have changed since '%s' was graded, and it is no longer at '%s'",
+                       earlier->name, earlier->path);
+            diag_hint(diagnostics, "give its path too, or write the results to another file");
+            return false;
+        }
+        VEC_PUSH(pool, &all.submissions, submission);
+    }
+    for (size_t i = 0; i < results->submissions.count; i++)
+        if (!is_taken[i])
+            VEC_PUSH(pool, &all.submissions, results->submissions.items[i]);
+    results->submissions = all.submissions;
+    results_assign_names(pool, results);
+    return true;
+}
