@@ -79,6 +79,12 @@ static void adopt_symbol(Assembler *as, SymbolKind kind, const char *name, size_
         symbol_define(as, SCOPE_PROGRAM, kind, name, NOWHERE)->index = (uint32_t)index;
 }
 
+static const Expr *integer_expr(Assembler *as, uint64_t integer) {
+    Expr *expr = MAKE(as, Expr);
+    *expr = (Expr){.kind = EXPR_INTEGER, .integer = integer};
+    return expr;
+}
+
 static void adopt_variable(Assembler *as, const Variable *variable) {
     VariableSyntax *syntax = MAKE(as, VariableSyntax);
     *syntax = (VariableSyntax){.space = variable->space,
@@ -86,11 +92,10 @@ static void adopt_variable(Assembler *as, const Variable *variable) {
                                .name = variable->name,
                                .complete = true,
                                .has_address = variable->placed};
-    if (variable->placed) {
-        Expr *address = MAKE(as, Expr);
-        *address = (Expr){.kind = EXPR_INTEGER, .integer = variable->address};
-        syntax->address = address;
-    }
+    if (variable->placed)
+        syntax->address = integer_expr(as, variable->address);
+    if (variable->alignment != 0)
+        syntax->alignment = integer_expr(as, variable->alignment);
     adopt_symbol(as, SYMBOL_VARIABLE, variable->name, as->variables.count);
     VEC_PUSH(as->pool, &as->variables, syntax);
 }

@@ -110,7 +110,7 @@ static inline bool expr_is_symbol(const Expr *expr) {
 // What a word such as "mad.rz.f32" says.
 typedef struct {
     uint8_t opcode, type, from, rounding, vector_shift;
-    bool has_type, is_a64;
+    bool has_type, is_a64, flushes;
 } Mnemonic;
 
 // It has no operands yet.
@@ -119,6 +119,7 @@ static inline Instruction mnemonic_instruction(const Mnemonic *mnemonic) {
                          .type = mnemonic->type,
                          .from = mnemonic->from,
                          .rounding = mnemonic->rounding,
+                         .flushes = mnemonic->flushes,
                          .vector_shift = mnemonic->vector_shift,
                          .a64.is_on = mnemonic->is_a64};
 }
@@ -145,8 +146,9 @@ typedef struct {
     Type type;
     const char *name;
     Location at;
-    const Expr *dimensions, *address, *initial;
+    const Expr *dimensions, *alignment, *address, *initial;
     Home home;
+    bool type_is_guess;
     bool complete;
     bool is_placing;  // Its `at` has begun to be evaluated.
     bool has_address; // Its address has been settled, so expressions may use it as a number.
@@ -167,7 +169,7 @@ typedef struct {
     VEC(Statement) statements;
     VEC(VariableSyntax *) locals;
     VEC(Label) labels; // Each one's `instruction` counts the function's statements.
-    const Expr *registers;
+    const Expr *registers, *max_threads, *required_block;
     const char *unsupported;
     bool address_taken;
 } FunctionSyntax;

@@ -58,6 +58,8 @@ enum {
     TYPES_FLOATS = BIT(F32) | BIT(F64),
     TYPES_NUMBERS = TYPES_INTEGERS | TYPES_FLOATS,
     TYPES_BITS_32 = TYPES_WORDS | BIT(F32),
+    TYPES_ATOMIC = TYPES_INTEGERS | BIT(U8) | BIT(U16),
+    TYPES_SUMMED = TYPES_ATOMIC | TYPES_FLOATS | BIT(F16) | BIT(BF16),
     TYPES_NARROW_FLOATS = BIT(F16) | BIT(BF16) | BIT(E4M3) | BIT(E5M2) | BIT(E2M1),
     TYPES_ANY = (1U << TYPE_COUNT) - 1,
     TYPES_STORED = TYPES_ANY & ~BIT(E2M1),
@@ -138,6 +140,12 @@ static const char *conversion_error(const Instruction *instruction) {
     return NULL;
 }
 
+bool instruction_can_flush(const Instruction *instruction) {
+    Unit unit = opcode_table[instruction->opcode].unit;
+    bool computes = (unit == UNIT_BY_TYPE || unit == UNIT_SFU) && instruction->opcode != OP_CVT;
+    return instruction->type == TYPE_F32 && (computes || instruction->opcode == OP_ATOM_ADD);
+}
+
 const char *instruction_suffix_error(const Instruction *instruction) {
     uint32_t types = opcode_table[instruction->opcode].types;
     if (!is_in(types ? types : BIT(I32), instruction->type))
@@ -145,6 +153,8 @@ const char *instruction_suffix_error(const Instruction *instruction) {
     if (instruction->rounding != ROUND_NEAREST &&
         !(instruction_has(instruction, FLAG_ROUNDS) && type_table[instruction->type].is_float))
         return "only mad and cvt to a float take a rounding mode";
+    if (instruction->flushes && !instruction_can_flush(instruction))
+        return "only arithmetic and comparisons on f32 take .ftz";
     if (instruction->vector_shift > 0) {
         if (!instruction_has(instruction, FLAG_VECTORS))
             return "only load and store take .v2 or .v4";

@@ -45,6 +45,11 @@ typedef enum {
 
 extern const char *const special_names[SPECIAL_COUNT];
 
+// smClock has 64 bits, of which an instruction may read all or the low 32.
+static inline unsigned special_words(Special special) {
+    return special == SPECIAL_CLOCK ? 2 : 1;
+}
+
 typedef enum {
     OPERAND_NONE,
     OPERAND_REGISTER, // index: the first of its registers, or REGISTER_SP.
@@ -96,6 +101,7 @@ typedef struct {
     uint8_t type;
     uint8_t from; // The source type of a cvt.
     uint8_t rounding;
+    bool flushes;         // .ftz: a subnormal operand or result counts as zero.
     uint8_t vector_shift; // 1 for .v2, 2 for .v4.
     uint8_t scale_shift;
     bool guard_negated;
@@ -230,6 +236,8 @@ static inline bool a64_is_signed(A64 a64, Slot slot) {
 // depends only on the low words of its sources.
 bool opcode_computes_addresses(Opcode opcode);
 
+// Whether .ftz could go with its opcode and type.
+bool instruction_can_flush(const Instruction *instruction);
 // NULL if the opcode and its suffixes go together; otherwise why they do not.
 const char *instruction_suffix_error(const Instruction *instruction);
 

@@ -131,15 +131,17 @@ static Holes find_holes(Pool *pool, const VariableList *placed) {
 }
 
 static bool take_room(Holes *holes, Variable *global) {
-    int64_t needed = (int64_t)global->bytes + GLOBAL_GAP;
+    uint64_t alignment = max_u64(global->alignment, GLOBAL_ALIGNMENT);
+    // This is enough wherever the hole starts.
+    int64_t needed = (int64_t)(global->bytes + GLOBAL_GAP + alignment - GLOBAL_ALIGNMENT);
     if (holes->room[1] < needed)
         return false;
     size_t node = 1;
     while (node < holes->leaves)
         node = holes->room[2 * node] >= needed ? 2 * node : 2 * node + 1;
     size_t hole = node - holes->leaves;
-    uint64_t taken = round_up((uint64_t)needed, GLOBAL_ALIGNMENT);
-    global->address = (uint32_t)holes->start[hole];
+    global->address = (uint32_t)round_up(holes->start[hole], alignment);
+    uint64_t taken = round_up(end_of(global) + GLOBAL_GAP, GLOBAL_ALIGNMENT) - holes->start[hole];
     holes->start[hole] += taken;
     set_room(holes, hole, holes->room[node] - (int64_t)taken);
     return true;

@@ -64,11 +64,15 @@ static bool set_offset(const Program *program, Variable *variable, uint64_t offs
     return true;
 }
 
+static uint64_t aligned_for(const Variable *variable, uint64_t offset) {
+    return round_up(offset, max_u64(variable->alignment, SHARED_ALIGNMENT));
+}
+
 static bool place_sized(const Program *program, const SharedUse *use, KernelSpace *kernels,
                         LayoutProblems *problems) {
     uint64_t offset = 0;
     VEC_FOR_EACH (kernel, &use->kernels)
-        offset = max_u64(offset, round_up(kernels[*kernel].top, SHARED_ALIGNMENT));
+        offset = max_u64(offset, aligned_for(use->variable, kernels[*kernel].top));
     if (!set_offset(program, use->variable, offset, problems))
         return false;
     VEC_FOR_EACH (kernel, &use->kernels)
@@ -94,10 +98,18 @@ static void join_groups(const SharedUse *use, KernelSpace *kernels) {
     }
 }
 
+// A group's [] arrays all start at one address, so it must suit each of them.
+static void align_group(const SharedUse *use, KernelSpace *kernels) {
+    if (use->kernels.count == 0)
+        return;
+    KernelSpace *leader = group_leader(kernels, use->kernels.items[0]);
+    leader->top = aligned_for(use->variable, leader->top);
+}
+
 static bool place_dynamic(const Program *program, const SharedUse *use, KernelSpace *kernels,
                           LayoutProblems *problems) {
     uint64_t top = use->kernels.count ? group_leader(kernels, use->kernels.items[0])->top : 0;
-    return set_offset(program, use->variable, round_up(top, SHARED_ALIGNMENT), problems);
+    return set_offset(program, use->variable, top, problems);
 }
 
 static bool has_shared(const Program *program) {
@@ -123,6 +135,9 @@ bool layout_shared(Program *program, LayoutProblems *problems) {
     for (SharedUse *use = uses; use < end; use++)
         if (use->variable->dynamic)
             join_groups(use, kernels);
+    for (SharedUse *use = uses; use < end; use++)
+        if (use->variable->dynamic)
+            align_group(use, kernels);
     for (SharedUse *use = uses; use < end; use++)
         if (use->variable->dynamic)
             ok &= place_dynamic(program, use, kernels, problems);

@@ -41,7 +41,7 @@ static int read_count(const char **at, const char *end, int missing) {
 
 // Sets the piece's conversion and type, or gives the reason why `letter` names none.
 static const char *set_conversion(FormatPiece *piece, char letter, bool is_wide) {
-    piece->upper = letter == 'X' || letter == 'F' || letter == 'E' || letter == 'G';
+    piece->upper = letter != 0 && strchr("XFEGA", letter);
     if (piece->upper)
         letter += 'a' - 'A';
     switch (letter) {
@@ -49,9 +49,11 @@ static const char *set_conversion(FormatPiece *piece, char letter, bool is_wide)
     case 'i': piece->type = is_wide ? TYPE_I64 : TYPE_I32; break;
     case 'u':
     case 'o':
+    case 'p':
     case 'x': piece->type = is_wide ? TYPE_U64 : TYPE_U32; break;
     case 'f':
     case 'e':
+    case 'a':
     case 'g': piece->type = is_wide ? TYPE_F64 : TYPE_F32; break;
     case 'c':
     case 's':
@@ -59,10 +61,9 @@ static const char *set_conversion(FormatPiece *piece, char letter, bool is_wide)
             return "'l' does not go with %c or %s";
         piece->type = TYPE_U32;
         break;
-    case '*': return "a width or precision must be written as a number, not '*'";
     default:
-        return "unknown conversion; there are %d %u %o %x %c %s %f %e %g, and %% for a percent "
-               "sign";
+        return "unknown conversion; there are %d %u %o %x %c %s %p %f %e %g %a, and %% for a "
+               "percent sign";
     }
     if (piece->width > MAX_FIELD || piece->precision > MAX_FIELD)
         return "a width or precision may be at most 4096";
@@ -73,9 +74,14 @@ static const char *set_conversion(FormatPiece *piece, char letter, bool is_wide)
 // Reads what follows a percent sign.
 static void read_conversion(const char **at, const char *end, FormatPiece *piece) {
     read_flags(at, end, piece);
-    piece->width = read_count(at, end, -1);
-    if (take(at, end, '.'))
-        piece->precision = read_count(at, end, 0);
+    piece->star_width = take(at, end, '*');
+    if (!piece->star_width)
+        piece->width = read_count(at, end, -1);
+    if (take(at, end, '.')) {
+        piece->star_precision = take(at, end, '*');
+        if (!piece->star_precision)
+            piece->precision = read_count(at, end, 0);
+    }
     bool is_wide = take(at, end, 'l');
     take(at, end, 'l');
     if (*at == end)
@@ -98,6 +104,17 @@ bool format_next_piece(const char **cursor, const char *end, FormatPiece *piece)
     }
     piece->length = (size_t)(*cursor - piece->start);
     return true;
+}
+
+void format_fill_star(FormatPiece *piece, int32_t value) {
+    if (piece->star_width) {
+        piece->star_width = false;
+        piece->left |= value < 0;
+        piece->width = value == INT32_MIN ? INT32_MAX : abs(value);
+    } else {
+        piece->star_precision = false;
+        piece->precision = value < 0 ? -1 : value;
+    }
 }
 
 static void insert_repeated(Text *text, size_t position, char character, size_t count) {
@@ -180,6 +197,25 @@ static void add_general(int precision, double magnitude, Text *text) {
     }
 }
 
+// C leaves the first digit to the library. As in glibc, it is 1, or 0 for a subnormal, and rounding
+// may carry into it.
+static void add_hexadecimal(const FormatPiece *piece, double magnitude, Text *text) {
+    enum { DIGITS = 13, LOWEST_EXPONENT = -1022 };
+    int exponent = magnitude == 0 ? 0 : ilogb(magnitude), digits = DIGITS;
+    exponent = exponent < LOWEST_EXPONENT ? LOWEST_EXPONENT : exponent;
+    if (piece->precision >= 0 && piece->precision < DIGITS)
+        digits = piece->precision;
+    unsigned long long bits = (unsigned long long)rint(ldexp(magnitude, 4 * digits - exponent));
+    for (; piece->precision < 0 && digits > 0 && bits % 16 == 0; digits--)
+        bits /= 16;
+    size_t start = text->length;
+    text_printf(text, "%.*llx", 1 + digits, bits);
+    insert_repeated(text, start + 1, '.', digits > 0 || piece->alternate);
+    if (piece->precision > DIGITS)
+        insert_repeated(text, text->length, '0', (size_t)(piece->precision - DIGITS));
+    text_printf(text, "p%+d", exponent);
+}
+
 static void add_magnitude(const FormatPiece *piece, double magnitude, Text *text) {
     size_t start = text->length;
     int precision = piece->precision < 0 ? DEFAULT_PRECISION : piece->precision;
@@ -198,8 +234,12 @@ static void format_float(const FormatPiece *piece, uint64_t bits, Text *text) {
     size_t start = text->length;
     // Hosts disagree about showing the sign of a NaN, so it is never shown.
     add_sign(piece, signbit(value) && !isnan(value), text);
+    bool is_hexadecimal = piece->conversion == 'a' && isfinite(value);
+    text_add(text, is_hexadecimal ? "0x" : "");
     size_t digits = text->length;
-    if (isfinite(value))
+    if (is_hexadecimal)
+        add_hexadecimal(piece, fabs(value), text);
+    else if (isfinite(value))
         add_magnitude(piece, fabs(value), text);
     else
         text_add(text, isnan(value) ? "nan" : "inf");
@@ -210,6 +250,9 @@ void format_number(const FormatPiece *piece, uint64_t bits, Text *text) {
     size_t start = text->length;
     if (piece->conversion == 'c') {
         text_add_char(text, (char)bits);
+        pad(piece, text, start, start, false);
+    } else if (piece->conversion == 'p') { // As glibc shows a pointer.
+        text_printf(text, bits == 0 ? "(nil)" : "0x%llx", (unsigned long long)bits);
         pad(piece, text, start, start, false);
     } else if (type_table[piece->type].is_float) {
         format_float(piece, bits, text);

@@ -27,6 +27,7 @@ enum {
     MAX_CALL_DEPTH = 65536,
     DEFAULT_STACK_BYTES = 1 << 20,
     MAX_STACK_BYTES = 1 << 26,
+    MAX_ALIGNMENT = 1 << 24,
 };
 
 // Where something was written. Zero if the program was stripped.
@@ -72,13 +73,15 @@ typedef struct {
     const char *name;
     Space space; // Global or shared.
     Type type;
-    unsigned rank; // 0 for a single value.
+    bool type_is_guess; // It was written `u32?`, since the source language did not say.
+    unsigned rank;      // 0 for a single value.
     uint32_t dimensions[MAX_DIMENSIONS];
     uint32_t bytes;
     bool dynamic; // A shared name[], whose bytes the launch gives.
     bool placed;  // Its address was fixed by `at`.
     Home home;
     uint32_t address;
+    uint32_t alignment; // From `align`, or 0.
     Initial initial;
     Position position;
 } Variable;
@@ -91,6 +94,7 @@ typedef struct {
     const char *name; // NULL where a signature leaves it out.
     Type type;        // Of what it points to, if it is a pointer.
     bool is_pointer;
+    bool type_is_guess;
     uint32_t word; // Of a kernel: the index that OPERAND_ARGUMENT uses. Pairs start at even ones.
 } Parameter;
 
@@ -126,6 +130,14 @@ typedef struct {
 } UnsetName;
 
 typedef struct {
+    uint32_t x, y, z;
+} Dim3;
+
+static inline uint64_t dim3_count(Dim3 shape) {
+    return (uint64_t)shape.x * shape.y * shape.z;
+}
+
+typedef struct {
     const char *name;
     bool is_kernel;
     bool has_signature, has_result;
@@ -137,20 +149,15 @@ typedef struct {
     VEC(NameHome) names;
     // Why it cannot run, if its translation from another language failed; otherwise NULL.
     const char *unsupported;
+    // The blocks that a kernel may be launched with, from .threads and .block. Zero allows any.
+    uint32_t max_threads;
+    Dim3 required_block;
 } Function;
 
 typedef struct {
     const char *name;
     uint32_t function, instruction;
 } Label;
-
-typedef struct {
-    uint32_t x, y, z;
-} Dim3;
-
-static inline uint64_t dim3_count(Dim3 shape) {
-    return (uint64_t)shape.x * shape.y * shape.z;
-}
 
 typedef struct {
     uint32_t kernel;

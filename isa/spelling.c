@@ -141,6 +141,8 @@ void spell_mnemonic(const Instruction *instruction, Text *text) {
         return;
     if (instruction->rounding != ROUND_NEAREST)
         text_printf(text, ".%s", rounding_names[instruction->rounding]);
+    if (instruction->flushes)
+        text_add(text, ".ftz");
     if (instruction->vector_shift > 0)
         text_printf(text, ".v%u", 1U << instruction->vector_shift);
     if (instruction->type != TYPE_I32 || instruction->opcode == OP_CVT)

@@ -55,6 +55,21 @@ static void check_code(const Engine *engine, const LaunchState *launch, Place pl
     }
 }
 
+static void check_block(const Engine *engine, const Launch *launch, Place place,
+                        Diagnostics *diagnostics) {
+    const Function *kernel = &engine->program->functions.items[launch->kernel];
+    const char *name = describe_function(engine->pool, engine->program, launch->kernel);
+    Dim3 block = launch->block, only = kernel->required_block;
+    if (only.x != 0 && (block.x != only.x || block.y != only.y || block.z != only.z))
+        diag_report(diagnostics, SEVERITY_ERROR, place,
+                    "kernel '%s' must have blocks of %u x %u x %u threads, not %u x %u x %u", name,
+                    only.x, only.y, only.z, block.x, block.y, block.z);
+    else if (kernel->max_threads != 0 && dim3_count(block) > kernel->max_threads)
+        diag_report(diagnostics, SEVERITY_ERROR, place,
+                    "kernel '%s' may have at most %u threads in a block, not %u", name,
+                    kernel->max_threads, (unsigned)dim3_count(block));
+}
+
 static void plan_launch(Engine *engine, const Step *step, LaunchState *state,
                         Diagnostics *diagnostics) {
     const Program *program = engine->program;
@@ -77,6 +92,7 @@ static void plan_launch(Engine *engine, const Step *step, LaunchState *state,
 
     Place place = program_place(program, step->position);
     check_code(engine, state, place, diagnostics);
+    check_block(engine, launch, place, diagnostics);
     if (state->occupancy.blocks_per_sm == 0)
         diag_report(diagnostics, SEVERITY_ERROR, place,
                     "a block of kernel '%s' fits no SM of machine '%s': %s",

@@ -38,7 +38,7 @@ static void add_pieces(Allocator *allocator, uint32_t written_as, const Instruct
     Instruction piece = {
         .opcode = OP_PRINT, .operands[SLOT_GUARD] = turn, .list = print->list, .text = cursor};
     for (FormatPiece part; format_next_piece(&cursor, end, &part);) {
-        piece.list_count += part.conversion != 0;
+        piece.list_count += format_value_count(&part);
         if (piece.list_count < PIECE_VALUES && cursor < end)
             continue;
         piece.text_length = (uint32_t)(cursor - piece.text);

@@ -4,7 +4,8 @@
 #include "asm/report.h"
 
 static void add_parameter(Text *text, const Parameter *parameter) {
-    text_add(text, type_table[parameter->type].name);
+    text_printf(text, "%s%s", type_table[parameter->type].name,
+                parameter->type_is_guess ? "?" : "");
     if (parameter->is_pointer || parameter->name)
         text_printf(text, " %s%s", parameter->is_pointer ? "*" : "",
                     parameter->name ? parameter->name : "");

@@ -22,6 +22,13 @@ bool initial_read_file(Assembler *as, const Expr *initial, Variable *variable);
 // The first dimension that another initial value calls for, or 0 if it would fill any array.
 uint64_t initial_rows(const Expr *initial, const Variable *variable);
 
+// Fills in what a kernel's .threads and .block say.
+void kernel_read_bounds(Assembler *as, const FunctionSyntax *syntax, Function *kernel);
+
+// arguments.c: the operands that a launch passes.
+void launch_read_arguments(Assembler *as, const StepSyntax *step, const FunctionSyntax *kernel,
+                           Launch *launch);
+
 // Adds a hint such as "it is declared as saxpy(i32 n, f32 *x)".
 void hint_signature(Assembler *as, const FunctionSyntax *function);
 

@@ -89,12 +89,12 @@ static bool read_format(Assembler *as, const Expr *format, Type *types, size_t *
                          piece.start, piece.error);
             return false;
         }
-        if (piece.conversion && *count == MAX_PRINT_ARGUMENTS) {
+        if (*count + format_value_count(&piece) > MAX_PRINT_ARGUMENTS) {
             report_error(as, format->at, "a print takes at most %d values", MAX_PRINT_ARGUMENTS);
             return false;
         }
-        if (piece.conversion)
-            types[(*count)++] = piece.type;
+        for (unsigned i = 0; i < format_value_count(&piece); i++)
+            types[(*count)++] = format_value_type(&piece, i);
     }
     return true;
 }

@@ -154,7 +154,8 @@ static bool read_only_register(Body *body, const Expr *expr, unsigned words, Ope
         *operand = (Operand){OPERAND_ARGUMENT, type_words(parameter_value_type(argument)),
                              argument->word, 0};
     else
-        *operand = (Operand){OPERAND_SPECIAL, 1, (uint32_t)expr->integer, 0};
+        *operand = (Operand){OPERAND_SPECIAL, words == 2 ? special_words(expr->integer) : 1,
+                             (uint32_t)expr->integer, 0};
     if (words == OWN_WIDTH || words == operand->words)
         return true;
     report_error(body->as, expr->at, "%s is %u bits wide, and is used here as %u",

@@ -40,25 +40,14 @@ static const FunctionSyntax *find_kernel(Assembler *as, const Expr *name, Launch
     return as->functions.items[symbol->index];
 }
 
-static void read_arguments(Assembler *as, const StepSyntax *step, const FunctionSyntax *kernel,
-                           Launch *launch) {
-    size_t given = expr_count(step->operands), wanted = kernel->parameters.count;
-    if (given != wanted) {
-        report_error(as, step->name->at, "'%s' takes %zu argument%s, not %zu", step->name->text,
-                     wanted, plural(wanted), given);
-        hint_signature(as, kernel);
-        return;
-    }
-    const ParameterSyntax *each = kernel->parameters.items;
-    for (const Expr *argument = step->operands; argument; argument = argument->next, each++) {
-        Value value = evaluate(as, argument);
-        Operand operand;
-        if (value_to_operand(as, value, parameter_value_type(&each->parameter), argument->at,
-                             &operand))
-            VEC_PUSH(as->program->pool, &launch->arguments, operand);
-        else if (value.kind != VALUE_ERROR)
-            hint_signature(as, kernel);
-    }
+void kernel_read_bounds(Assembler *as, const FunctionSyntax *syntax, Function *kernel) {
+    const char *what = "the number of threads in a block";
+    int64_t threads = 0;
+    if (syntax->max_threads)
+        evaluate_integer(as, syntax->max_threads, what, 1, MAX_BLOCK_THREADS, &threads);
+    kernel->max_threads = (uint32_t)threads;
+    if (syntax->required_block)
+        read_shape(as, syntax->required_block, what, MAX_BLOCK_THREADS, &kernel->required_block);
 }
 
 static void read_launch(Assembler *as, const StepSyntax *step, Launch *launch) {
@@ -72,7 +61,7 @@ static void read_launch(Assembler *as, const StepSyntax *step, Launch *launch) {
                          ADDRESS_SHARED_END - ADDRESS_SHARED, &bytes);
     launch->shared_bytes = (uint32_t)bytes;
     if (kernel && kernel->complete)
-        read_arguments(as, step, kernel, launch);
+        launch_read_arguments(as, step, kernel, launch);
 }
 
 // Narrows the slice to from:to, counted in elements.
@@ -118,6 +107,16 @@ static void read_subscripts(Assembler *as, const StepSyntax *step, Slice *slice)
     slice->title = text_string(&title);
 }
 
+static void warn_of_guess(Assembler *as, const Expr *name, const Variable *variable) {
+    if (!variable->type_is_guess)
+        return;
+    const char *type = type_table[variable->type].name;
+    report_warning(as, name->at, "'%s' is shown as %s, which is a guess at its type", name->text,
+                   type);
+    report_hint(as, "PTX leaves out signs and the types of arrays; --global can declare it again, "
+                    "with its type and any initial value");
+}
+
 static void read_print(Assembler *as, const StepSyntax *step, Slice *slice) {
     const Symbol *symbol = symbol_require(as, step->name, "global", 1U << SYMBOL_VARIABLE);
     if (!symbol)
@@ -129,6 +128,7 @@ static void read_print(Assembler *as, const StepSyntax *step, Slice *slice) {
     } else if (as->variables.items[symbol->index]->complete) {
         slice->variable = symbol->index;
         read_subscripts(as, step, slice);
+        warn_of_guess(as, step->name, &as->program->variables.items[symbol->index]);
     }
 }
 

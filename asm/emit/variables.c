@@ -68,11 +68,26 @@ bool variable_measure(Assembler *as, const VariableSyntax *syntax, Variable *var
     return true;
 }
 
+static void read_alignment(Assembler *as, const VariableSyntax *syntax, Variable *variable) {
+    int64_t bytes;
+    if (!evaluate_integer(as, syntax->alignment, "an alignment", 1, MAX_ALIGNMENT, &bytes))
+        return;
+    if (bytes & (bytes - 1))
+        report_error(as, syntax->alignment->at, "an alignment must be a power of two");
+    else if (variable->placed && variable->address % bytes != 0)
+        report_error(as, syntax->at, "the address of '%s' must be a multiple of %u", syntax->name,
+                     (unsigned)bytes);
+    else
+        variable->alignment = (uint32_t)bytes;
+}
+
 static void emit_variable(Assembler *as, uint32_t index) {
     VariableSyntax *syntax = as->variables.items[index];
     Variable *variable = &as->program->variables.items[index];
     syntax->complete = variable_measure(as, syntax, variable);
     evaluate_placement(as, index);
+    if (syntax->alignment)
+        read_alignment(as, syntax, variable);
     if (!syntax->complete) { // A stand-in lets the others be laid out and checked.
         variable->rank = 0;
         variable->bytes = type_bytes(variable->type);
@@ -87,6 +102,7 @@ static Variable declared(Assembler *as, const VariableSyntax *syntax) {
     return (Variable){
         .name = pool_string(as->program->pool, syntax->name),
         .space = syntax->space,
+        .type_is_guess = syntax->type_is_guess,
         .home = syntax->home,
         .position = assembler_position(as, syntax->at),
     };

@@ -1,6 +1,7 @@
 // Writes a translation as assembly text.
 #include "asm/ptx/routine.h"
 
+#include "isa/layout.h"
 #include "isa/spelling.h"
 #include "isa/values.h"
 #include "support/arith.h"
@@ -181,12 +182,23 @@ static void add_instruction(Emitter *emitter, const Op *op) {
 // has four banks of 512 registers a lane, which go to warps eight at a time.
 static unsigned register_cap(const PtxFunction *kernel) {
     uint64_t cap = kernel->max_registers > 0 ? kernel->max_registers : MAX_REGISTERS;
-    if (kernel->max_threads > 0) {
-        uint64_t warps = divide_up(min_u64(kernel->max_threads, 1024), WARP_LANES) *
+    uint64_t threads = max_u64(kernel->max_threads, dim3_count(kernel->required_block));
+    if (threads > 0) {
+        uint64_t warps = divide_up(min_u64(threads, MAX_BLOCK_THREADS), WARP_LANES) *
                          max_u64(min_u64(kernel->min_blocks, 32), 1);
         cap = min_u64(cap, 512 / divide_up(min_u64(warps, 64), 4) / 8 * 8);
     }
     return max_u64(min_u64(cap, MAX_REGISTERS), FIRST_KEPT_REGISTER);
+}
+
+static void add_bounds(const PtxFunction *kernel, Text *text) {
+    Dim3 block = kernel->required_block;
+    if (register_cap(kernel) < MAX_REGISTERS)
+        text_printf(text, "    .registers %u\n", register_cap(kernel));
+    if (kernel->max_threads > 0)
+        text_printf(text, "    .threads %u\n", (unsigned)kernel->max_threads);
+    if (block.x > 0)
+        text_printf(text, "    .block (%u, %u, %u)\n", block.x, block.y, block.z);
 }
 
 static void add_heading(Emitter *emitter) {
@@ -200,8 +212,8 @@ static void add_heading(Emitter *emitter) {
     text_add_char(text, '(');
     for (size_t i = 0; i < routine->arguments.count; i++, separator = ", ") {
         const KernelArgument *argument = &routine->arguments.items[i];
-        text_printf(text, "%s%s %s", separator, type_table[argument->type].name,
-                    argument->is_pointer ? "*" : "");
+        text_printf(text, "%s%s%s %s", separator, type_table[argument->type].name,
+                    argument->is_untyped ? "?" : "", argument->is_pointer ? "*" : "");
         add_inner_symbol(emitter, &emitter->arguments[i], argument->name);
     }
     VEC_FOR_EACH (op, &routine->code) {
@@ -215,8 +227,8 @@ static void add_heading(Emitter *emitter) {
     if (routine->result_words > 0)
         text_printf(text, " -> u%u", 32 * routine->result_words);
     text_add_char(text, '\n');
-    if (routine->function->is_kernel && register_cap(routine->function) < MAX_REGISTERS)
-        text_printf(text, "    .registers %u\n", register_cap(routine->function));
+    if (routine->function->is_kernel)
+        add_bounds(routine->function, text);
 }
 
 // Only those that are still in use take room in the frame.
@@ -284,14 +296,19 @@ static void add_datum(Emitter *emitter, const Datum *datum) {
     bool is_shared = datum->space == PTX_SHARED;
     if (datum->missing || (datum->is_extern && !is_shared))
         return;
-    text_printf(emitter->text, ".%s %s ", is_shared ? "shared" : "global",
-                type_table[datum->type].name);
+    // Compilers declare signed integers as unsigned too.
+    bool is_guess = !is_shared && !type_table[datum->type].is_float &&
+                    !type_table[datum->type].is_signed && strncmp(datum->name, ".L", 2) != 0;
+    text_printf(emitter->text, ".%s %s%s ", is_shared ? "shared" : "global",
+                type_table[datum->type].name, is_guess ? "?" : "");
     spell_symbol(datum->name, emitter->text);
     if (datum->bytes == 0)
         text_add(emitter->text, "[]");
     else if (datum->is_array)
         text_printf(emitter->text, "[%llu]",
                     (unsigned long long)divide_up(datum->bytes, type_bytes(datum->type)));
+    if (datum->alignment > (is_shared ? 0 : GLOBAL_ALIGNMENT))
+        text_printf(emitter->text, " align %u", datum->alignment);
     if (datum->initial.length > 0)
         add_initial(emitter, datum);
     text_add_char(emitter->text, '\n');

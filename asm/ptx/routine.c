@@ -40,7 +40,11 @@ static const Field *field_in(const Op *op, Slot slot) {
 }
 
 Instruction op_suffixes(const Op *op) {
-    return (Instruction){op->opcode, op->type, op->from, op->rounding,
+    return (Instruction){op->opcode,
+                         op->type,
+                         op->from,
+                         op->rounding,
+                         .flushes = op->flushes,
                          .vector_shift = op->vector_shift};
 }
 

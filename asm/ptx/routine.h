@@ -16,7 +16,7 @@ enum {
 // Like an Instruction. Until the last pass, `dest` is always a whole name.
 typedef struct {
     uint8_t opcode, type, from, rounding, vector_shift, scale_shift;
-    bool guard_negated;
+    bool guard_negated, flushes;
     bool is_ordered; // A memory access that keeps its place among the others.
     bool is_implied; // A barrier.warp that is there only to bring lanes together.
     PtxSpace space;  // Of a memory access. PTX_CONSTANT if nothing writes what it reads.
@@ -50,7 +50,7 @@ typedef struct {
     const char *name;
     Type type; // Of what it points to, if it is a pointer.
     bool is_pointer;
-    bool is_untyped; // PTX gave it only a size.
+    bool is_untyped; // PTX gave it only a size, and its uses have shown no more.
 } KernelArgument;
 
 // Something that has no translation.
@@ -86,7 +86,8 @@ typedef struct {
     uint64_t bytes;
     bool is_array, is_extern;
     bool is_untyped; // It was declared as bytes, so its accesses may show its real type.
-    Text initial;    // The bytes that follow these are zero.
+    uint32_t alignment;
+    Text initial; // The bytes that follow these are zero.
     VEC(DatumAddress) addresses;
     const char *missing; // Why it has no translation, or NULL.
 } Datum;

@@ -89,6 +89,7 @@ static bool replace_global(Assembler *as, VariableSyntax *variable, const Expr *
         return false;
     variable->name = (*old)->name;
     variable->address = (*old)->address;
+    variable->alignment = (*old)->alignment;
     *old = variable;
     return true;
 }
@@ -123,6 +124,13 @@ static bool require_global(Parser *parser, const char *part, Location at) {
     if (parser->variable->space != SPACE_GLOBAL)
         report_error(parser->as, at, "only a .global can have %s", part);
     return parser->variable->space == SPACE_GLOBAL;
+}
+
+bool declare_alignment(Parser *parser, const Expr *alignment, Location at) {
+    parser->variable->alignment = alignment;
+    if (parser->variable->space == SPACE_LOCAL)
+        report_error(parser->as, at, "only a .global or a .shared can have 'align'");
+    return parser->variable->space != SPACE_LOCAL;
 }
 
 bool declare_address(Parser *parser, const Expr *address, Location at) {
@@ -182,11 +190,10 @@ static void name_argument(Assembler *as, FunctionSyntax *kernel, Parameter *para
     parameter->name = name->text;
 }
 
-void declare_parameter(Declarations *declarations, Type type, bool is_pointer, const Expr *name,
+void declare_parameter(Declarations *declarations, Parameter parameter, const Expr *name,
                        Location at) {
     Assembler *as = declarations->as;
     FunctionSyntax *function = declarations->function;
-    Parameter parameter = {.type = type, .is_pointer = is_pointer};
     if (function->parameters.count) {
         const Parameter *previous = &VEC_LAST(&function->parameters)->parameter;
         parameter.word = (uint32_t)round_up(previous->word + parameter_words(previous),
@@ -247,13 +254,34 @@ void declare_instruction(Parser *parser, const Expr *guard, const Expr *operands
     VEC_PUSH(as->pool, &function->statements, *statement);
 }
 
-void declare_registers(Declarations *declarations, const Expr *count) {
-    FunctionSyntax *function = current_function(declarations);
-    if (function->registers) {
-        report_error(declarations->as, count->at, "this function has a .registers already");
-        report_note(declarations->as, function->registers->at, "it is here");
+static void set_once(Assembler *as, const Expr **setting, const char *directive,
+                     const Expr *value) {
+    if (*setting) {
+        report_error(as, value->at, "this function has a %s already", directive);
+        report_note(as, (*setting)->at, "it is here");
     }
-    function->registers = count;
+    *setting = value;
+}
+
+void declare_registers(Declarations *declarations, const Expr *count) {
+    set_once(declarations->as, &current_function(declarations)->registers, ".registers", count);
+}
+
+static FunctionSyntax *current_kernel(Declarations *declarations, Location at) {
+    FunctionSyntax *function = current_function(declarations);
+    if (!function->is_kernel || !function->has_heading)
+        report_error(declarations->as, at, "put this after the .kernel that it is for");
+    return function;
+}
+
+void declare_max_threads(Declarations *declarations, const Expr *count) {
+    FunctionSyntax *kernel = current_kernel(declarations, count->at);
+    set_once(declarations->as, &kernel->max_threads, ".threads", count);
+}
+
+void declare_required_block(Declarations *declarations, const Expr *shape) {
+    FunctionSyntax *kernel = current_kernel(declarations, shape->at);
+    set_once(declarations->as, &kernel->required_block, ".block", shape);
 }
 
 void declare_unsupported(Declarations *declarations, const Expr *reason) {

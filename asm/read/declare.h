@@ -22,6 +22,7 @@ Type declare_type(Parser *parser, const Token *word, Location at);
 VariableSyntax *declare_variable(Declarations *declarations, Space space, Type type,
                                  const Expr *name);
 // These add to the parser's variable. False, with an error, if it cannot have such a part.
+bool declare_alignment(Parser *parser, const Expr *alignment, Location at);
 bool declare_address(Parser *parser, const Expr *address, Location at);
 bool declare_home(Parser *parser, const Token *word, Location at);
 bool declare_initial(Parser *parser, const Expr *initial);
@@ -29,12 +30,14 @@ bool declare_initial(Parser *parser, const Expr *initial);
 // Called where the current function ends: at a heading, or at the end of a file.
 void declare_end(Declarations *declarations);
 void declare_function(Declarations *declarations, const Expr *name, bool is_kernel);
-void declare_parameter(Declarations *declarations, Type type, bool is_pointer, const Expr *name,
+void declare_parameter(Declarations *declarations, Parameter parameter, const Expr *name,
                        Location at);
 void declare_result(Declarations *declarations, Type type, bool is_pointer, Location at);
 void declare_label(Declarations *declarations, const char *name, Location at);
 void declare_instruction(Parser *parser, const Expr *guard, const Expr *operands);
 void declare_registers(Declarations *declarations, const Expr *count);
+void declare_max_threads(Declarations *declarations, const Expr *count);
+void declare_required_block(Declarations *declarations, const Expr *shape);
 void declare_unsupported(Declarations *declarations, const Expr *reason);
 
 void declare_step(Assembler *as, StepSyntax step);

@@ -4,8 +4,9 @@
 
 static const Directive directives[] = {
     {".equ", TOKEN_EQU, ".equ NAME, value"},
-    {".global", TOKEN_GLOBAL, ".global TYPE name[n] [at ADDRESS] [in host | in peer] [= value]"},
-    {".shared", TOKEN_SHARED, ".shared TYPE name[n]"},
+    {".global", TOKEN_GLOBAL,
+     ".global TYPE name[n] [align N] [at ADDRESS] [in host | in peer] [= value]"},
+    {".shared", TOKEN_SHARED, ".shared TYPE name[n] [align N]"},
     {".local", TOKEN_LOCAL, ".local TYPE name[n]"},
     {".kernel", TOKEN_KERNEL, ".kernel name(i32 n, f32 *p)"},
     {".func", TOKEN_FUNC, ".func name(i32 %a, f32 *%p) -> i32"},
@@ -13,6 +14,8 @@ static const Directive directives[] = {
     {".print", TOKEN_PRINT, ".print name[from:to]"},
     {".stack", TOKEN_STACK, ".stack BYTES"},
     {".registers", TOKEN_REGISTERS, ".registers N"},
+    {".threads", TOKEN_THREADS, ".threads N"},
+    {".block", TOKEN_BLOCK, ".block (x, y, z)"},
     {".file", TOKEN_FILE, ".file NUMBER \"name\""},
     {".loc", TOKEN_LOC, ".loc FILE LINE [COLUMN]"},
     {".unsupported", TOKEN_UNSUPPORTED, ".unsupported \"reason\""},

@@ -62,20 +62,20 @@ static ExprList append(ExprList list, Expr *item) {
 %token END 0 "the end of the line"
 %token <const Token *> WORD "a name" QUOTED "text in quotes" NAME "a %name"
 %token <const Token *> INTEGER "a value" FLOAT BITS CHARACTER REGISTER SPECIAL IOTA
-%token <const Token *> AT "'at'" IN "'in'"
+%token <const Token *> AT "'at'" IN "'in'" ALIGN "'align'"
 %token OPEN_LAUNCH "'<<<'" CLOSE_LAUNCH "'>>>'" ARROW "'->'"
 %token SHIFT_LEFT SHIFT_RIGHT LESS_EQUAL GREATER_EQUAL EQUAL NOT_EQUAL LOGICAL_AND LOGICAL_OR
 
 // A word becomes one of these only at the start of a statement. DEFINE starts the text of a -D.
 %token EQU GLOBAL SHARED LOCAL KERNEL FUNC LAUNCH PRINT STACK REGISTERS FILE LOC UNSUPPORTED
-%token INCLUDE MACRO ENDM REPT ENDR IF IFDEF IFNDEF ELSEIF ELSE ENDIF DEFINE
+%token THREADS BLOCK INCLUDE MACRO ENDM REPT ENDR IF IFDEF IFNDEF ELSEIF ELSE ENDIF DEFINE
 
 %type <const Token *> word
 %type <Expr *> symbol quoted atom primary expr operand initial shape subscript bound guard
 %type <Expr *> parameter_name
 %type <ExprList> operands operand_list exprs expr_list initials dimensions subscripts arguments
 %type <Type> type
-%type <bool> star
+%type <bool> star guess
 %type <Space> space
 %type <VariableSyntax *> variable
 %type <Definition *> constant defined
@@ -128,7 +128,7 @@ declaration:
     constant ',' expr END           { declare_value(parser->as, $constant, $expr); }
   | defined '=' expr END            { declare_value(parser->as, $defined, $expr); }
   | defined END                     { declare_value(parser->as, $defined, parser_one(parser, @1)); }
-  | variable dimensions placings initializer END {
+  | variable dimensions alignment placings initializer END {
         $variable->dimensions = $dimensions.first;
         $variable->complete = true;
     };
@@ -136,8 +136,9 @@ declaration:
 constant: EQU symbol    { $$ = declare_constant(parser->as, $symbol); };
 defined: DEFINE symbol  { $$ = declare_constant(parser->as, $symbol); };
 
-variable: space type symbol {
+variable: space type guess symbol {
     $$ = parser->variable = declare_variable(parser->declarations, $space, $type, $symbol);
+    $$->type_is_guess = $guess;
 };
 
 space:
@@ -146,12 +147,14 @@ space:
   | LOCAL   { $$ = SPACE_LOCAL; };
 
 type: word { $$ = declare_type(parser, $word, @word); };
+guess: %empty { $$ = false; } | '?' { $$ = true; };
 
 dimensions:
     %empty                      { $$ = EMPTY; }
   | dimensions '[' expr ']'     { $$ = append($1, $expr); }
   | dimensions '[' ']'          { $$ = append($1, NODE(EXPR_OMITTED, NULL, NULL, @2)); };
 
+alignment: %empty | ALIGN expr { REQUIRE(declare_alignment(parser, $expr, @$)); };
 placings: %empty | address | home | address home | home address;
 address: AT expr        { REQUIRE(declare_address(parser, $expr, @$)); };
 home: IN word           { REQUIRE(declare_home(parser, $word, @$)); };
@@ -182,8 +185,9 @@ signature:
 parameters: %empty | parameter_list;
 parameter_list: parameter | parameter_list ',' parameter;
 
-parameter: type star parameter_name {
-    declare_parameter(parser->declarations, $type, $star, $parameter_name, @$);
+parameter: type guess star parameter_name {
+    Parameter parameter = {.type = $type, .is_pointer = $star, .type_is_guess = $guess};
+    declare_parameter(parser->declarations, parameter, $parameter_name, @$);
 };
 
 parameter_name: %empty { $$ = NULL; } | symbol | NAME { $$ = LITERAL($1, @1); };
@@ -222,6 +226,8 @@ bound: %empty { $$ = NULL; } | expr;
 setting:
     STACK expr              { declare_stack(parser->as, $expr); }
   | REGISTERS expr          { declare_registers(parser->declarations, $expr); }
+  | THREADS expr            { declare_max_threads(parser->declarations, $expr); }
+  | BLOCK shape             { declare_required_block(parser->declarations, $shape); }
   | UNSUPPORTED quoted      { declare_unsupported(parser->declarations, $quoted); }
   | FILE quoted             { (void)$quoted; /* With no number, no .loc can name it. */ }
   | FILE atom quoted        { declare_origin_file(parser->as, $atom, $quoted); }
@@ -241,7 +247,7 @@ control:
 
 // Expressions
 
-word: WORD | AT | IN;
+word: WORD | AT | IN | ALIGN;
 quoted: QUOTED { $$ = LITERAL($1, @1); REQUIRE($$->kind != EXPR_ERROR); };
 
 symbol:
@@ -318,6 +324,7 @@ static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser) {
     bool expects[YYNTOKENS] = {false};
     for (int i = 0; i < count; i++)
         expects[kinds[i]] = true;
+    expects[YYSYMBOL_ALIGN] = expects[YYTRANSLATE('?')] = false; // Only translators need these.
     if (expects[YYSYMBOL_WORD]) // These are words too.
         expects[YYSYMBOL_AT] = expects[YYSYMBOL_IN] = expects[YYSYMBOL_QUOTED] = false;
 

@@ -15,7 +15,7 @@ typedef struct {
     unsigned types, roundings, vectors;
 } Parts;
 
-// False if the part is not a type, a rounding mode, a vector's length or .a64.
+// False if the part is not a type, a rounding mode, a vector's length, .ftz or .a64.
 static bool take_suffix(Parts *parts, const Token *part) {
     Type type = type_named(part->text, part->length);
     if (type != TYPE_COUNT) {
@@ -31,6 +31,10 @@ static bool take_suffix(Parts *parts, const Token *part) {
     }
     if (token_is(part, "a64"))
         return parts->mnemonic.is_a64 = true;
+    if (token_is(part, "ftz") && !parts->mnemonic.flushes) {
+        parts->mnemonic.flushes = true;
+        return true;
+    }
     if (!token_is(part, "v2") && !token_is(part, "v4"))
         return false;
     parts->mnemonic.vector_shift = token_is(part, "v2") ? 1 : 2;

@@ -48,6 +48,8 @@ int parser_next_token(Parser *parser, const Token **token, Location *at) {
         join_cpp_name(parser, token, at);
     if (kind == TOKEN_WORD && token_is(*token, "at"))
         return TOKEN_AT;
+    if (kind == TOKEN_WORD && token_is(*token, "align"))
+        return TOKEN_ALIGN;
     return kind == TOKEN_WORD && token_is(*token, "in") ? TOKEN_IN : kind;
 }
 

@@ -3,6 +3,9 @@
 #include "isa/binary/tables.h"
 
 #define WORD(field) ((field) = stream_word(stream, field))
+// A field that format 1 lacks. It stays zero if the record ends before it.
+#define ADDED_WORD(field)                                                                          \
+    (stream_is_reading(stream) && stream->position == stream->end ? 0 : WORD(field))
 #define LONG(field) ((field) = stream_number(stream, 8, field))
 #define STRING(field) ((field) = stream_string(stream, field))
 #define OPERAND(field) ((field) = stream_operand(stream, field))
@@ -35,6 +38,7 @@ static void stream_parameter(Stream *stream, Parameter *parameter) {
     WORD(parameter->type);
     WORD(parameter->is_pointer);
     WORD(parameter->word);
+    ADDED_WORD(parameter->type_is_guess);
 }
 
 static void stream_name_home(Stream *stream, NameHome *home) {
@@ -62,6 +66,10 @@ static void stream_function(Stream *stream, Function *function) {
     stream_position(stream, &function->position);
     WORD(function->used_names);
     RECORDS(&function->names, stream_name_home);
+    ADDED_WORD(function->max_threads);
+    ADDED_WORD(function->required_block.x);
+    ADDED_WORD(function->required_block.y);
+    ADDED_WORD(function->required_block.z);
 }
 
 static void stream_initial_address(Stream *stream, InitialAddress *address) {
@@ -116,6 +124,8 @@ static void stream_variable(Stream *stream, Variable *variable) {
         simplify_initial(&variable->initial, variable->type);
     stream_initial(stream, &variable->initial);
     stream_position(stream, &variable->position);
+    ADDED_WORD(variable->alignment);
+    ADDED_WORD(variable->type_is_guess);
 }
 
 static void stream_shape(Stream *stream, Dim3 *shape) {

@@ -66,6 +66,9 @@ static const char *variable_error(const Program *program, const Variable *variab
         return "its size does not match its dimensions";
     if (!position_is_valid(program, variable->position))
         return "no such source file";
+    if (variable->alignment > MAX_ALIGNMENT || variable->alignment & (variable->alignment - 1) ||
+        (variable->alignment != 0 && variable->address % variable->alignment != 0))
+        return "its address is not aligned";
     if (variable->space == SPACE_SHARED)
         return shared_error(variable);
     if (variable->space != SPACE_GLOBAL || variable->home >= HOME_COUNT || variable->dynamic)

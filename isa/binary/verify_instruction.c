@@ -29,7 +29,9 @@ static const char *register_error(const Function *function, const Operand *opera
     if (operand->words != words)
         return "an operand has the wrong width";
     if (operand->kind == OPERAND_SPECIAL)
-        return operand->index < SPECIAL_COUNT && words == 1 ? NULL : "no such read-only register";
+        return operand->index < SPECIAL_COUNT && words <= special_words(operand->index)
+                   ? NULL
+                   : "no such read-only register";
     if (operand->index % words != 0)
         return "a wide operand is not aligned";
     if (operand->kind == OPERAND_ARGUMENT)
@@ -96,14 +98,14 @@ static const char *print_error(const Program *program, const Function *function,
     for (FormatPiece piece; format_next_piece(&cursor, end, &piece);) {
         if (piece.error)
             return piece.error;
-        if (!piece.conversion)
-            continue;
-        if (used == instruction->list_count)
-            return "its format asks for more arguments than it has";
-        const char *error =
-            source_error(program, function, &instruction->list[used++], type_words(piece.type));
-        if (error)
-            return error;
+        for (unsigned i = 0; i < format_value_count(&piece); i++) {
+            if (used == instruction->list_count)
+                return "its format asks for more arguments than it has";
+            const char *error = source_error(program, function, &instruction->list[used++],
+                                             type_words(format_value_type(&piece, i)));
+            if (error)
+                return error;
+        }
     }
     return used == instruction->list_count ? NULL : "its format leaves arguments unused";
 }

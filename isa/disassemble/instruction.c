@@ -110,10 +110,10 @@ static void add_print_arguments(const Writer *writer) {
     const char *cursor = instruction->text, *end = cursor + instruction->text_length;
     uint32_t used = 0;
     for (FormatPiece piece; format_next_piece(&cursor, end, &piece);) {
-        if (!piece.conversion)
-            continue;
-        text_add(writer->text, used > 0 ? ", " : "");
-        add_operand(writer, &instruction->list[used++], piece.type);
+        for (unsigned i = 0; i < format_value_count(&piece); i++) {
+            text_add(writer->text, used > 0 ? ", " : "");
+            add_operand(writer, &instruction->list[used++], format_value_type(&piece, i));
+        }
     }
 }
 

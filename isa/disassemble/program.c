@@ -111,8 +111,8 @@ static void add_initial(const Program *program, const Variable *variable, Text *
 
 static void add_variable(const Program *program, const Variable *variable, Text *text) {
     static const char *const homes[HOME_COUNT] = {"", " in host", " in peer"};
-    text_printf(text, "%s %s ", variable->space == SPACE_GLOBAL ? ".global" : ".shared",
-                type_table[variable->type].name);
+    text_printf(text, "%s %s%s ", variable->space == SPACE_GLOBAL ? ".global" : ".shared",
+                type_table[variable->type].name, variable->type_is_guess ? "?" : "");
     spell_symbol(variable->name, text);
     for (unsigned i = 0; i < variable->rank; i++) {
         if (i == 0 && variable->dynamic)
@@ -120,6 +120,8 @@ static void add_variable(const Program *program, const Variable *variable, Text 
         else
             text_printf(text, "[%" PRIu32 "]", variable->dimensions[i]);
     }
+    if (variable->alignment != 0)
+        text_printf(text, " align %" PRIu32, variable->alignment);
     if (variable->placed)
         text_printf(text, " at %" PRIu32, variable->address);
     text_add(text, homes[variable->home]);
@@ -132,9 +134,19 @@ static void add_variable(const Program *program, const Variable *variable, Text 
 static void add_parameter(const Parameter *parameter, bool with_name, Text *text) {
     with_name = with_name && parameter->name;
     text_add(text, type_table[parameter->type].name);
+    text_add(text, parameter->type_is_guess ? "?" : "");
     text_add(text, parameter->is_pointer ? " *" : with_name ? " " : "");
     if (with_name)
         spell_symbol(parameter->name, text);
+}
+
+static void add_shape(Dim3 shape, Text *text) {
+    if (shape.z != 1)
+        text_printf(text, "(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", shape.x, shape.y, shape.z);
+    else if (shape.y != 1)
+        text_printf(text, "(%" PRIu32 ", %" PRIu32 ")", shape.x, shape.y);
+    else
+        text_printf(text, "%" PRIu32, shape.x);
 }
 
 static void add_heading(const Function *function, Text *text) {
@@ -153,6 +165,13 @@ static void add_heading(const Function *function, Text *text) {
         add_parameter(&function->result, false, text);
     }
     text_add_char(text, '\n');
+    if (function->max_threads != 0)
+        text_printf(text, "    .threads %" PRIu32 "\n", function->max_threads);
+    if (function->required_block.x != 0) {
+        text_add(text, "    .block ");
+        add_shape(function->required_block, text);
+        text_add_char(text, '\n');
+    }
     if (function->unsupported) {
         text_add(text, "    .unsupported ");
         spell_text(function->unsupported, strlen(function->unsupported), text);
@@ -191,15 +210,6 @@ static void add_functions(const Program *program, size_t start, Text *text) {
 }
 
 // Launches and prints.
-
-static void add_shape(Dim3 shape, Text *text) {
-    if (shape.z != 1)
-        text_printf(text, "(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", shape.x, shape.y, shape.z);
-    else if (shape.y != 1)
-        text_printf(text, "(%" PRIu32 ", %" PRIu32 ")", shape.x, shape.y);
-    else
-        text_printf(text, "%" PRIu32, shape.x);
-}
 
 static void add_launch(const Program *program, const Launch *launch, Text *text) {
     const Function *kernel = &program->functions.items[launch->kernel];

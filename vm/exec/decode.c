@@ -29,8 +29,9 @@ static Bank bank_of(Special special) {
     return names_thread ? BANK_THREADS : BANK_BLOCK;
 }
 
-static RowRef add_row(Code *code, Bank bank) {
-    return row_ref(bank, code->bank_rows[bank]++);
+static RowRef add_rows(Code *code, Bank bank, unsigned count) {
+    code->bank_rows[bank] += count;
+    return row_ref(bank, code->bank_rows[bank] - count);
 }
 
 static void lay_out_rows(Decoder *decoder) {
@@ -45,13 +46,13 @@ static void lay_out_rows(Decoder *decoder) {
         }
 
     // An sp that nothing names is only for a debugger to show, so a block's warps can share it.
-    code->sp_row = add_row(code, names_sp ? BANK_WARP : BANK_BLOCK);
+    code->sp_row = add_rows(code, names_sp ? BANK_WARP : BANK_BLOCK, 1);
     for (Special special = 0; special < SPECIAL_COUNT; special++) {
         if (bank_of(special) == BANK_LAUNCH)
             code->special_rows[special] =
                 row_ref(BANK_LAUNCH, FIRST_SHAPE_ROW + special - SPECIAL_BLOCK_DIM_X);
         else if (code->specials >> special & 1)
-            code->special_rows[special] = add_row(code, bank_of(special));
+            code->special_rows[special] = add_rows(code, bank_of(special), special_words(special));
     }
 
     uint64_t argument_words = 0;

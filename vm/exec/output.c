@@ -23,6 +23,12 @@ static bool print_string(Warp *warp, unsigned lane, const FormatPiece *piece, ui
     return mapped || warp_fault(warp, FAULT_STRING, lane, address);
 }
 
+// A `*` can ask for gigabytes, which are better refused before they are made.
+static bool is_too_long(const FormatPiece *piece, uint64_t budget) {
+    int most = (int)min_u64(max_u64(budget, 1 << 16), 1 << 28);
+    return piece->width > most || (piece->precision > most && piece->conversion != 's');
+}
+
 static bool print_lane(Warp *warp, const Op *op, unsigned lane) {
     const Instruction *instruction = op->instruction;
     const char *cursor = instruction->text, *end = cursor + instruction->text_length;
@@ -32,6 +38,11 @@ static bool print_lane(Warp *warp, const Op *op, unsigned lane) {
             text_append(&warp->output, piece.start, piece.length);
             continue;
         }
+        while (format_value_count(&piece) > 1)
+            format_fill_star(&piece,
+                             (int32_t)warp_row(warp, op->arguments[argument++])->lane[lane]);
+        if (is_too_long(&piece, warp->block->core->budget->output))
+            return warp_fault(warp, LIMIT_OUTPUT, lane, 0);
         uint64_t bits = row_value(warp_row(warp, op->arguments[argument]),
                                   instruction->list[argument].words, lane);
         argument++;

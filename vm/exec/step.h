@@ -10,7 +10,9 @@
 // A fast run has no cycles, but a loop that waits on the clock must still end.
 static inline void set_clock(const Core *core, const Warp *warp) {
     uint64_t clock = core->pending ? core->cycle : core->counts.warp_instructions;
-    row_fill(warp_row(warp, core->launch->code->special_rows[SPECIAL_CLOCK]), (uint32_t)clock);
+    Row *rows = warp_row(warp, core->launch->code->special_rows[SPECIAL_CLOCK]);
+    row_fill(&rows[0], (uint32_t)clock);
+    row_fill(&rows[1], (uint32_t)(clock >> 32));
 }
 
 ALWAYS_INLINE LaneMask guard_lanes(const Banks *banks, const Op *op) {

@@ -132,23 +132,25 @@ void transfer_store(const Warp *warp, const Access *access, LaneMask lanes, cons
                 write_piece(locate(warp, access, lane, word), bytes, rows[word].lane[lane]);
 }
 
-// One lane's atomic, while other host threads may be at the same word. Gives the old value.
+#define EXCHANGE(Word)                                                                             \
+    do {                                                                                           \
+        Word old = __atomic_load_n((Word *)memory, __ATOMIC_RELAXED);                              \
+        while (!__atomic_compare_exchange_n((Word *)memory, &old,                                  \
+                                            (Word)atomic_result(instruction, old, a, b), true,     \
+                                            __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))                   \
+            continue;                                                                              \
+        return old;                                                                                \
+    } while (0)
+
+// One lane's atomic, while other host threads may be at the same bytes. Gives the old value.
 static uint64_t exchange_among_threads(void *memory, const Instruction *instruction, uint64_t a,
                                        uint64_t b) {
-    if (type_words(instruction->type) == 2) {
-        uint64_t old = __atomic_load_n((uint64_t *)memory, __ATOMIC_RELAXED);
-        while (!__atomic_compare_exchange_n((uint64_t *)memory, &old,
-                                            atomic_result(instruction, old, a, b), true,
-                                            __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
-        }
-        return old;
+    switch (type_bytes(instruction->type)) {
+    case 1: EXCHANGE(uint8_t);
+    case 2: EXCHANGE(uint16_t);
+    case 4: EXCHANGE(uint32_t);
+    default: EXCHANGE(uint64_t);
     }
-    uint32_t old = __atomic_load_n((uint32_t *)memory, __ATOMIC_RELAXED);
-    while (!__atomic_compare_exchange_n((uint32_t *)memory, &old,
-                                        (uint32_t)atomic_result(instruction, old, a, b), true,
-                                        __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
-    }
-    return old;
 }
 
 void transfer_atomic(const Warp *warp, const Op *op, const Access *access, LaneMask lanes,
@@ -161,21 +163,27 @@ void transfer_atomic(const Warp *warp, const Op *op, const Access *access, LaneM
             part.lanes[space] &= lanes;
         NOTIFY(core->observers, atomic, warp, op, &part);
     }
+    Instruction unflushed = *op->instruction; // As on a GPU, .ftz acts only in global memory.
+    unflushed.flushes = false;
     unsigned words = op->result_words;
     Row *result = warp_row(warp, op->d);
     FOR_EACH_LANE (lane, lanes) {
         uint64_t a_value = row_value(a, words, lane);
         uint64_t b_value = op->instruction->opcode == OP_ATOM_CAS ? row_value(b, words, lane) : 0;
         uint64_t old = 0;
-        if (core->among_threads && (access->lanes[SPACE_GLOBAL] >> lane & 1)) {
+        bool is_global = access->lanes[SPACE_GLOBAL] >> lane & 1;
+        if (core->among_threads && is_global) {
             old = exchange_among_threads(locate(warp, access, lane, 0), op->instruction, a_value,
                                          b_value);
         } else {
             for (unsigned word = 0; word < words; word++)
-                old |= (uint64_t)read_piece(locate(warp, access, lane, word), 4) << 32 * word;
-            uint64_t new = atomic_result(op->instruction, old, a_value, b_value);
+                old |= (uint64_t)read_piece(locate(warp, access, lane, word), access->bytes)
+                       << 32 * word;
+            uint64_t new =
+                atomic_result(is_global ? op->instruction : &unflushed, old, a_value, b_value);
             for (unsigned word = 0; word < words; word++)
-                write_piece(locate(warp, access, lane, word), 4, (uint32_t)(new >> 32 * word));
+                write_piece(locate(warp, access, lane, word), access->bytes,
+                            (uint32_t)(new >> 32 * word));
         }
         row_set_value(result, words, lane, old);
     }

@@ -1,9 +1,14 @@
 // The arithmetic of atomics. Lanes take turns at memory, so this works on one value at a time.
+#include "isa/floats.h"
 #include "vm/lanes/lanes.h"
 
 #include <string.h>
 
-static uint64_t add_f32(uint32_t a, uint32_t b) {
+static uint32_t flushed(bool flushes, uint32_t bits) {
+    return flushes && !(bits & 0x7f800000) ? bits & 0x80000000 : bits;
+}
+
+static uint32_t add_f32(uint32_t a, uint32_t b) {
     float x, y;
     memcpy(&x, &a, sizeof x);
     memcpy(&y, &b, sizeof y);
@@ -21,13 +26,22 @@ static uint64_t add_f64(uint64_t a, uint64_t b) {
     return __builtin_isnan(x) ? INT64_MAX : a;
 }
 
+// A double has over twice their digits, so rounding the sum twice does no harm.
+static uint64_t add_halves(Type type, uint16_t a, uint16_t b) {
+    return float_encode(type, float_decode(type, a) + float_decode(type, b), ROUND_NEAREST);
+}
+
 uint64_t atomic_result(const Instruction *instruction, uint64_t old, uint64_t a, uint64_t b) {
-    if (instruction->type == TYPE_F32)
-        return add_f32((uint32_t)old, (uint32_t)a);
+    if (instruction->type == TYPE_F32) {
+        bool flushes = instruction->flushes;
+        return flushed(flushes, add_f32(flushed(flushes, old), flushed(flushes, a)));
+    }
     if (instruction->type == TYPE_F64)
         return add_f64(old, a);
 
     const TypeInfo *type = &type_table[instruction->type];
+    if (type->is_float)
+        return add_halves(instruction->type, old, a);
     uint64_t all = UINT64_MAX >> (64 - type->bits);
     // With their sign bits flipped, signed integers are in unsigned order.
     uint64_t flip = type->is_signed ? all / 2 + 1 : 0;

@@ -35,6 +35,31 @@ static LaneFunction *const behaviours[OP_COUNT][SERVES_COUNT] = {
 #undef BEHAVIOUR
 };
 
+#if WIDTH == 32
+// Each row for floats has a twin for .ftz. A comparison's result is no float, and is left alone.
+#define FLUSHED_UNARY flush
+#define FLUSHED_BINARY flush
+#define FLUSHED_TERNARY flush
+#define FLUSHED_COMPARE
+#define IF_BITS(...)
+#define IF_SIGNED(...)
+#define IF_FLOAT(...) __VA_ARGS__
+
+#define BEHAVIOUR(opcode, shape, serves, expression)                                               \
+    IF_##serves(DEFINE_LANE_FUNCTION(                                                              \
+        lanes_##opcode##_FTZ, Float, ROWS_OF_##shape,                                              \
+        (a = flush(a), b = flush(b), c = flush(c), FLUSHED_##shape(expression))))
+#include "vm/lanes/behaviours.def"
+#undef BEHAVIOUR
+
+static LaneFunction *const flushing_behaviours[OP_COUNT] = {
+#define BEHAVIOUR(opcode, shape, serves, expression)                                               \
+    IF_##serves([OP_##opcode] = lanes_##opcode##_FTZ, )
+#include "vm/lanes/behaviours.def"
+#undef BEHAVIOUR
+};
+#endif
+
 static LaneFunction *find_behaviour(const Instruction *instruction) {
     const TypeInfo *type = &type_table[instruction->type];
     LaneFunction *const *rows = behaviours[instruction->opcode];

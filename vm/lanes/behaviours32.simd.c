@@ -3,5 +3,6 @@
 #include "vm/lanes/behaviours.h"
 
 LaneFunction *SIMD_NAME(find_behaviour_32)(const Instruction *instruction) {
-    return find_behaviour(instruction);
+    return instruction->flushes ? flushing_behaviours[instruction->opcode]
+                                : find_behaviour(instruction);
 }

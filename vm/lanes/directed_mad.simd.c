@@ -12,6 +12,11 @@ ALWAYS_INLINE Unsigned mad_f32(Unsigned a, Unsigned b, Unsigned c, Rounding roun
     return round_to_f32(mad_to_odd(a, b, c), rounding);
 }
 
+// The f32 is in each lane's low word.
+ALWAYS_INLINE Unsigned flush_f32(Unsigned a) {
+    return CHOOSE((a & 0x7f800000) == 0, a & 0x80000000, a);
+}
+
 // Something with the sign of a * b + c - nearest (Boldo and Muller's exact error of an FMA).
 ALWAYS_INLINE Float mad_error(Float a, Float b, Float c, Float nearest) {
     Float product = a * b;
@@ -47,6 +52,9 @@ static Float mad_f64(Float a, Float b, Float c, Rounding rounding) {
 #define DEFINE_MADS(rounding)                                                                      \
     DEFINE_LANE_FUNCTION(mad_f32_##rounding, Unsigned, ((OperandRows){1, 1, 1, 1}),                \
                          mad_f32(a, b, c, ROUND_##rounding))                                       \
+    DEFINE_LANE_FUNCTION(                                                                          \
+        mad_ftz_##rounding, Unsigned, ((OperandRows){1, 1, 1, 1}),                                 \
+        flush_f32(mad_f32(flush_f32(a), flush_f32(b), flush_f32(c), ROUND_##rounding)))            \
     DEFINE_LANE_FUNCTION(mad_f64_##rounding, Float, ((OperandRows){2, 2, 2, 2}),                   \
                          mad_f64(a, b, c, ROUND_##rounding))
 
@@ -55,10 +63,10 @@ DEFINE_MADS(DOWN)
 DEFINE_MADS(UP)
 
 LaneFunction *SIMD_NAME(find_directed_mad)(const Instruction *instruction) {
-    static LaneFunction *const mads[ROUNDING_COUNT][2] = {
-        [ROUND_TO_ZERO] = {mad_f32_TO_ZERO, mad_f64_TO_ZERO},
-        [ROUND_DOWN] = {mad_f32_DOWN, mad_f64_DOWN},
-        [ROUND_UP] = {mad_f32_UP, mad_f64_UP},
+    static LaneFunction *const mads[ROUNDING_COUNT][3] = {
+        [ROUND_TO_ZERO] = {mad_f32_TO_ZERO, mad_ftz_TO_ZERO, mad_f64_TO_ZERO},
+        [ROUND_DOWN] = {mad_f32_DOWN, mad_ftz_DOWN, mad_f64_DOWN},
+        [ROUND_UP] = {mad_f32_UP, mad_ftz_UP, mad_f64_UP},
     };
-    return mads[instruction->rounding][instruction->type == TYPE_F64];
+    return mads[instruction->rounding][instruction->type == TYPE_F64 ? 2 : instruction->flushes];
 }

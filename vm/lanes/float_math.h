@@ -21,6 +21,12 @@ ALWAYS_INLINE Float one_nan(Float a) {
 #endif
 }
 
+// What .ftz does: a subnormal becomes the zero of its sign.
+ALWAYS_INLINE Float flush(Float a) {
+    Unsigned bits = (Unsigned)a;
+    return (Float)CHOOSE(bits << 1 >> (FRACTION_BITS + 1) == 0, bits & SIGN_BIT, bits);
+}
+
 ALWAYS_INLINE Float magnitude(Float a) {
     return (Float)((Unsigned)a & ~SIGN_BIT);
 }

@@ -30,35 +30,27 @@ typedef struct {
 static Operand machine_atomic(Lowering *lowering, Opcode opcode, Type type, Atomic atomic) {
     Op op = {opcode,        type,          .is_ordered = true,    .space = atomic.space,
              .a = atomic.b, .b = atomic.c, .base = atomic.address};
+    op.flushes = type == TYPE_F32 && atomic.space != PTX_SHARED; // PTX implies the .ftz.
     return add_value(lowering, op, type_words(type));
 }
 
-// The first guess at the word is zero. A load would do better, but it would race with the atomics.
+// The first guess at the value is zero. A load would do better, but it would race with the atomics.
 static Operand atomic_by_loop(Lowering *lowering, Atomic atomic) {
-    Type element = atomic.type->element;
-    Operand bits = number(atomic.type->bits), shift = number(0);
-    if (atomic.type->bits < 32) {
-        shift = FORMULA(lowering, TYPE_U32, "shl(and(a, 3), 3)", atomic.address);
-        atomic.address = FORMULA(lowering, TYPE_U32, "and(a, -4)", atomic.address);
-    }
     Operand guess = routine_new_name(lowering->routine, 1);
     Operand again = routine_new_label(lowering->routine);
     add_copy(lowering, guess, number(0));
     add_label(lowering, again);
-    Operand inputs[MAX_FORMULA_INPUTS] = {FORMULA(lowering, TYPE_U32, "shr(a, b)", guess, shift),
-                                          atomic.b, atomic.c};
+    Operand inputs[MAX_FORMULA_INPUTS] = {guess, atomic.b, atomic.c};
     if (atomic.type->count == 1)
-        inputs[0] = extend_narrow(lowering, element, inputs[0]);
-    Operand result = apply_to_elements(lowering, atomic.type, atomic.operation->formula, inputs);
+        inputs[0] = extend_narrow(lowering, atomic.type->element, guess);
+    atomic.c = apply_to_elements(lowering, atomic.type, atomic.operation->formula, inputs);
     atomic.b = guess;
-    atomic.c = atomic.type->bits == 32
-                   ? result
-                   : FORMULA(lowering, TYPE_U32, "insert(a, b, c, d)", guess, result, bits, shift);
-    Operand seen = machine_atomic(lowering, OP_ATOM_CAS, TYPE_U32, atomic);
+    Operand seen =
+        machine_atomic(lowering, OP_ATOM_CAS, integer_type(atomic.type->bits, false), atomic);
     Operand missed = FORMULA(lowering, TYPE_U32, "ne(a, b)", seen, guess);
     add_copy(lowering, guess, seen);
     add_branch(lowering, missed, false, again);
-    return FORMULA(lowering, TYPE_U32, "shr(a, b)", guess, shift);
+    return seen;
 }
 
 static Operand run_atomic(Lowering *lowering, Atomic atomic) {
@@ -69,7 +61,7 @@ static Operand run_atomic(Lowering *lowering, Atomic atomic) {
         atomic.b = number(atomic.operation->name[0] == 'i' ? 1 : UINT32_MAX);
         opcode = OP_ATOM_ADD;
     }
-    if (opcode != OP_NOP && opcode_table[opcode].types >> type & 1)
+    if (opcode != OP_NOP && atomic.type->count == 1 && opcode_table[opcode].types >> type & 1)
         return machine_atomic(lowering, opcode, type, atomic);
     bool is_arithmetic = opcode == OP_ATOM_ADD || opcode == OP_ATOM_MIN || opcode == OP_ATOM_MAX;
     if (atomic.type->bits <= 32 && (is_arithmetic || !type_table[type].is_float))

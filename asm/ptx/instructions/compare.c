@@ -39,7 +39,7 @@ static Operand comparable(Lowering *lowering, const PtxType *type, const Term *t
     if (type->count == 2)
         value = element_of(lowering, &value, half, 16);
     if (type->family == PTX_HALF)
-        return FORMULA(lowering, type->element, "cvt.f32.T(a)", value);
+        return FORMULA(lowering, type->element, "cvt.f32.T(ftz(a))", value);
     return extend_narrow(lowering, type->element, value);
 }
 

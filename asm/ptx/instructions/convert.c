@@ -109,6 +109,8 @@ static Operand to_float(Lowering *lowering, Conversion conversion, Operand value
     Type to = conversion.to, from = conversion.from, type = working_type(to);
     value = type != to ? to_f32_for(lowering, to, from, value)
                        : machine_cvt(lowering, to, from, lowering->rounding, value);
+    if (to == TYPE_F32 && from == TYPE_F64)
+        value = flush_subnormal(lowering, to, value);
     if (lowering->saturates)
         value = FORMULA(lowering, type, "saturate(a)", value);
     if (conversion.drops_negatives)
@@ -121,17 +123,42 @@ static Operand to_float(Lowering *lowering, Conversion conversion, Operand value
     return machine_cvt(lowering, to, type, lowering->rounding, value);
 }
 
+// The machine makes 0 of a NaN. So does PTX, unless either type has 64 bits: then it sets the top
+// bit alone.
+static Operand to_integer(Lowering *lowering, Conversion conversion, Operand value) {
+    Type to = conversion.to;
+    Operand whole = machine_cvt(lowering, to, conversion.from, ROUND_NEAREST, value);
+    if (type_words(to) == 1 && type_words(conversion.from) == 1)
+        return whole;
+    uint64_t top_bit = type_table[to].is_signed ? ~highest_of(to) : highest_of(to) / 2 + 1;
+    return FORMULA(lowering, working_type(to), "select(a, b, c)",
+                   FORMULA(lowering, conversion.from, "nan(a)", value),
+                   number_of(whole.words, top_bit), whole);
+}
+
+// Whether the value, once it is an f32, may be a subnormal that the result would show. No f16
+// becomes one, and saturating is arithmetic, which flushes by itself.
+static bool shows_subnormals(const Lowering *lowering, Conversion conversion) {
+    return (conversion.from == TYPE_F32 || conversion.from == TYPE_BF16) &&
+           type_table[conversion.to].is_float &&
+           !(lowering->saturates && conversion.to == TYPE_F32);
+}
+
 static Operand convert(Lowering *lowering, Conversion conversion, Operand value) {
     if (type_table[conversion.from].is_float) {
         Type type = working_type(conversion.from);
         value = machine_cvt(lowering, type, conversion.from, ROUND_NEAREST, value);
-        conversion.from = type;
         if (conversion.to_whole)
             value = FORMULA(lowering, type, conversion.to_whole, value);
+        else if (shows_subnormals(lowering, conversion))
+            value = flush_subnormal(lowering, type, value);
+        conversion.from = type;
     }
     if (type_table[conversion.to].is_float)
         return to_float(lowering, conversion, value);
-    if (lowering->saturates && !type_table[conversion.from].is_float)
+    if (type_table[conversion.from].is_float)
+        return to_integer(lowering, conversion, value);
+    if (lowering->saturates)
         value = clamp_integer(lowering, conversion.to, conversion.from, value);
     if (conversion.to == conversion.from)
         return extend_narrow(lowering, conversion.to, value);

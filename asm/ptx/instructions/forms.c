@@ -94,12 +94,12 @@ static Operand apply_to_element(Lowering *lowering, const PtxType *type, const c
             values[i] =
                 extend_narrow(lowering, element, element_of(lowering, &inputs[i], index, 16));
         if (is_half)
-            values[i] = FORMULA(lowering, element, "cvt.f32.T(a)", values[i]);
+            values[i] = FORMULA(lowering, element, "cvt.f32.T(ftz(a))", values[i]);
     }
     Operand result = lower_formula(lowering, working_type(element), formula, values);
     if (lowering->saturates)
         result = FORMULA(lowering, working_type(element), "saturate(a)", result);
-    return is_half ? FORMULA(lowering, element, "cvt.T.f32(a)", result) : result;
+    return is_half ? FORMULA(lowering, element, "ftz(cvt.T.f32(a))", result) : result;
 }
 
 Operand apply_to_elements(Lowering *lowering, const PtxType *type, const char *formula,

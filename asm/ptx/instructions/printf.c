@@ -15,7 +15,7 @@ typedef struct {
 } Conversion;
 
 static Conversion read_conversion(const char **cursor) {
-    Conversion conversion = {*cursor, .flags_length = (int)strspn(*cursor, "-+ #0123456789.")};
+    Conversion conversion = {*cursor, .flags_length = (int)strspn(*cursor, "-+ #0123456789.*")};
     const char *modifier = *cursor + conversion.flags_length;
     size_t length = strspn(modifier, "hlzjtL");
     unsigned bits = length == 0 ? 32 : modifier[0] != 'h' ? 64 : length == 1 ? 16 : 8;
@@ -45,6 +45,7 @@ static bool translate_conversion(Printing *printing, Conversion conversion) {
     char wide[] = {'l', conversion.letter, 0};
     const char *letters = wide + 1;
     Type type = conversion.integer;
+    Type pointer = printing->lowering->file->address_bits == 64 ? TYPE_U64 : TYPE_U32;
     switch (conversion.letter) {
     case '%': text_add(&printing->format, "%%"); return true;
     case 'd':
@@ -54,15 +55,23 @@ static bool translate_conversion(Printing *printing, Conversion conversion) {
     case 'x':
     case 'X':
     case 'c': letters -= type_words(type) == 2; break;
+    case 'a':
+    case 'A':
     case 'f':
     case 'F':
     case 'e':
     case 'E':
     case 'g':
     case 'G': letters = wide, type = TYPE_F64; break;
-    case 's': type = TYPE_U64; break;
-    case 'p': letters = "lx", type = TYPE_U64, text_add(&printing->format, "0x"); break;
+    case 's': letters -= type_words(type) == 2, type = pointer; break;
+    case 'p': letters -= pointer == TYPE_U64, type = pointer; break;
     default: return false;
+    }
+    for (int i = 0; i < conversion.flags_length; i++) {
+        if (conversion.flags[i] == '*') {
+            Operand count = next_argument(printing, TYPE_I32);
+            VEC_PUSH(printing->lowering->pool, &printing->arguments, count);
+        }
     }
     Operand value = next_argument(printing, type);
     if (conversion.letter == 's')

@@ -55,13 +55,17 @@ static const char *argument_name(const Lowering *lowering, const PtxDeclaration 
 // Adds the argument that holds a field, and gives each piece inside the field its value.
 static void add_field(Lowering *lowering, Piece field, bool in_frame) {
     Routine *routine = lowering->routine;
-    Type declared = type_table[field.type].is_float && type_bytes(field.type) < 4
-                        ? TYPE_U32
+    bool is_half = type_table[field.type].is_float && type_bytes(field.type) < 4;
+    bool is_untyped =
+        is_half || (field.parameter->type->family == PTX_BITS && !type_table[field.type].is_float);
+    // A narrow value is never passed as a float that is wider than itself.
+    Type declared = is_half || (is_untyped && type_bytes(field.type) < 4)
+                        ? field.type
                         : working_type(field.type);
     Operand argument = {OPERAND_ARGUMENT, type_words(declared), .index = routine->arguments.count};
     VEC_PUSH(lowering->pool, &routine->arguments,
              (KernelArgument){argument_name(lowering, field.parameter, field.offset), declared,
-                              .is_untyped = field.parameter->type->family == PTX_BITS});
+                              .is_untyped = is_untyped});
     Operand value = in_register(lowering, argument);
     routine->names.items[value.index].is_pointer = field.parameter->is_pointer;
     Operand words[2] = {operand_part(value, 0, 1), operand_part(value, 1, 1)};
@@ -100,18 +104,33 @@ static void add_fields(Lowering *lowering, const PtxDeclaration *parameter, bool
     }
 }
 
+static Operand moved_address(Lowering *lowering, Operand address, Operand start) {
+    start = offset_address(lowering, start, address.bits);
+    return address.words == 2 ? FORMULA(lowering, TYPE_U32, "cvt.W.T(a)", start) : start;
+}
+
 void add_arguments(Lowering *lowering) {
     Routine *routine = lowering->routine;
     const bool *is_needed = needed_locals(lowering);
+    // For each local, where its parameter starts, if that had to be aligned.
+    Operand *moved = NEW_ARRAY(lowering->pool, Operand, routine->locals.count);
     OpList body = routine->code;
     routine->code = (OpList){0};
     lowering->position = body.items[0].position;
     VEC_FOR_EACH (parameter, &routine->function->parameters) {
         Operand start = lowering->bindings[(*parameter)->index].symbol;
-        if (start.kind == OPERAND_LOCAL)
-            add_fields(lowering, *parameter, is_needed[start.index]);
+        if (start.kind != OPERAND_LOCAL)
+            continue;
+        if (is_needed[start.index] && (*parameter)->alignment > FRAME_ALIGNMENT)
+            moved[start.index] = lowering->bindings[(*parameter)->index].symbol =
+                align_local(lowering, start, *parameter);
+        add_fields(lowering, *parameter, is_needed[start.index]);
     }
-    VEC_FOR_EACH (op, &body)
+    VEC_FOR_EACH (op, &body) {
+        FOR_EACH_SOURCE (source, op)
+            if (source->kind == OPERAND_LOCAL && is_name(moved[source->index]))
+                *source = moved_address(lowering, *source, moved[source->index]);
         VEC_PUSH(lowering->pool, &routine->code, *op);
+    }
     pool_free(body.items);
 }

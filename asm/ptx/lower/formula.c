@@ -8,12 +8,15 @@
 // twin), a rounding mode, or R (that of the PTX instruction). A number takes its operand's type.
 // `bits` is the width of T, `carry` is PTX's carry flag, and read-only registers go by their names.
 //
+// If the PTX instruction has .ftz, so does all arithmetic on f32, and ftz(x) flushes any other use.
+//
 // Formulas are part of this program and never come from its input, so they are trusted.
 #include "asm/ptx/lower/lower.h"
 
 #include "isa/floats.h"
 
 #include <assert.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -162,6 +165,8 @@ static bool is_called(const char *mnemonic, const char *word) {
 
 static Operand call(const Formula *formula, char *word, const Operand *arguments) {
     Op op = split_suffixes(formula, word);
+    if (strcmp(word, "ftz") == 0)
+        return flush_subnormal(formula->lowering, op.type, arguments[0]);
     while (op.opcode < OP_COUNT && !is_called(opcode_table[op.opcode].mnemonic, word))
         op.opcode++;
     if (op.opcode == OP_COUNT) {
@@ -170,6 +175,8 @@ static Operand call(const Formula *formula, char *word, const Operand *arguments
             i++;
         return lower_formula(formula->lowering, op.type, helpers[i].formula, arguments);
     }
+    Instruction suffixes = op_suffixes(&op);
+    op.flushes = formula->lowering->flushes && instruction_can_flush(&suffixes);
     for (Slot slot = SLOT_A; slot <= SLOT_C; slot++)
         op.slots[slot] = typed(arguments[slot - SLOT_A], op_slot_type(&op, slot));
     return add_value(formula->lowering, op, op_slot_words(&op, SLOT_DEST));
@@ -207,4 +214,16 @@ Operand lower_formula(Lowering *lowering, Type type, const char *text, const Ope
             formula.variables[formula.variable_count++].value = value;
         }
     }
+}
+
+Operand flush_subnormal(Lowering *lowering, Type type, Operand value) {
+    if (!lowering->flushes || !type_table[type].is_float)
+        return value;
+    if (type == TYPE_F32) // Adding -0 changes nothing else.
+        return FORMULA(lowering, type, "add(a, b)", value, number(1U << 31));
+    uint64_t exponent = float_encode(type, INFINITY, ROUND_NEAREST);
+    uint64_t sign = (uint64_t)1 << (type_table[type].bits - 1);
+    return FORMULA(lowering, value.words == 2 ? TYPE_U64 : TYPE_U32,
+                   "select(ne(and(a, b), 0), a, and(a, c))", value,
+                   number_of(value.words, exponent), number_of(value.words, sign));
 }

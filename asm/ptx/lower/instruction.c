@@ -123,7 +123,7 @@ void lower_instruction(Lowering *lowering) {
     lowering->rounding = ROUND_NEAREST;
     lowering->saturates = false;
     take_types(lowering);
-    take_modifier(lowering, "ftz"); // The machine keeps subnormals, which is only more exact.
+    lowering->flushes = take_modifier(lowering, "ftz");
 
     // A guard becomes a branch around the ops, which a pass turns back into guards if they are few.
     Operand skip = NO_OPERAND;

@@ -1,15 +1,6 @@
 // Lowers a file: first its variables, then each function, a statement at a time.
 #include "asm/ptx/instructions/instructions.h"
 
-enum { FRAME_ALIGNMENT = 16 };
-
-// The frame aligns to 16 bytes. For more, the variable starts somewhere in a larger one.
-static Operand aligned_local(Lowering *lowering, const PtxDeclaration *declared, uint64_t bytes) {
-    uint64_t slack = declared->alignment > FRAME_ALIGNMENT ? declared->alignment - 1 : 0;
-    Operand local = new_local(lowering, declared->name, bytes + slack);
-    return FORMULA(lowering, TYPE_U32, "and(add(a, b), not(b))", local, number(slack));
-}
-
 static void lower_declaration(Lowering *lowering, const PtxDeclaration *declared) {
     Binding *binding = &lowering->bindings[declared->index];
     uint64_t bytes = ptx_declared_bytes(declared);
@@ -18,7 +9,8 @@ static void lower_declaration(Lowering *lowering, const PtxDeclaration *declared
     else if (declared->space == PTX_PARAMETER)
         declare_in_registers(lowering, declared);
     else if (declared->space == PTX_LOCAL && bytes > 0 && bytes <= MAX_STACK_BYTES)
-        binding->symbol = aligned_local(lowering, declared, bytes);
+        binding->symbol =
+            align_local(lowering, new_local(lowering, declared->name, bytes), declared);
     else if (declared->space == PTX_LOCAL)
         binding->missing = "its size is not one that a stack can hold";
 }

@@ -17,6 +17,7 @@ enum {
     MAX_VECTOR = 8,       // Elements in one operand.
     MAX_MODIFIERS = 32,   // On one instruction.
     MAX_SUFFIX_TYPES = 4, // Among them.
+    FRAME_ALIGNMENT = 16,
     MAX_RESULT_WORDS = 2, // Of a result that comes back in registers.
     MAX_PARAMETER_BYTES = 4 * MAX_ARGUMENT_WORDS,
 };
@@ -73,6 +74,7 @@ typedef struct {
     uint32_t taken;        // A bit for each modifier that has been understood.
     size_t first_new_name; // Temporaries from here on were made for it.
     Rounding rounding;
+    bool flushes;   // It has .ftz, which formulas pass on to their arithmetic on f32.
     bool saturates; // A float result is clamped to between 0 and 1.
     bool failed;    // An error or a refusal has been recorded, and more would only be noise.
 } Lowering;
@@ -163,6 +165,8 @@ Operand extend_narrow(Lowering *lowering, Type type, Operand value);
 
 // formula.c, which describes the notation.
 
+// Gives zero for a subnormal float if the instruction has .ftz, and otherwise the value.
+Operand flush_subnormal(Lowering *lowering, Type type, Operand value);
 Operand lower_formula(Lowering *lowering, Type type, const char *text, const Operand *inputs);
 #define FORMULA(lowering, type, text, ...)                                                         \
     lower_formula(lowering, type, text, (Operand[MAX_FORMULA_INPUTS]){__VA_ARGS__})
@@ -182,6 +186,8 @@ const Operand *parameter_words(Lowering *lowering, const PtxScope *scope, const 
 // Writes those registers, which must be done in order.
 void assign_word(Lowering *lowering, Operand word, Operand value);
 Operand new_local(Lowering *lowering, const char *name, uint64_t bytes);
+// Gives the address within a local that has the declaration's alignment, and makes room for that.
+Operand align_local(Lowering *lowering, Operand local, const PtxDeclaration *declared);
 
 // arguments.c: a kernel's parameters.
 Operand read_piece(Lowering *lowering, const PtxDeclaration *parameter, uint64_t offset, Type type);

@@ -18,6 +18,12 @@ Operand new_local(Lowering *lowering, const char *name, uint64_t bytes) {
     return (Operand){OPERAND_LOCAL, 1, .index = routine->locals.count - 1};
 }
 
+Operand align_local(Lowering *lowering, Operand local, const PtxDeclaration *declared) {
+    uint64_t slack = declared->alignment > FRAME_ALIGNMENT ? declared->alignment - 1 : 0;
+    lowering->routine->locals.items[local.index].bytes += slack;
+    return FORMULA(lowering, TYPE_U32, "and(add(a, b), not(b))", local, number(slack));
+}
+
 static Binding *binding_of(const Lowering *lowering, const PtxDeclaration *declared) {
     return &lowering->bindings[declared->index];
 }
@@ -111,7 +117,8 @@ static void begin_function_parameter(Lowering *lowering, const PtxDeclaration *p
     else
         declare_in_registers(lowering, parameter);
     if (binding->address_taken)
-        binding->symbol = new_local(lowering, parameter->name, 4 * words_in(parameter));
+        binding->symbol = align_local(
+            lowering, new_local(lowering, parameter->name, 4 * words_in(parameter)), parameter);
     unsigned count;
     const Operand *words = parameter_words(lowering, parameter->scope, &name, &count);
     for (unsigned i = 0; i < count && !lowering->failed; i++) {

@@ -23,11 +23,7 @@ static const struct {
     {"%nwarpid", "32"}, // %warpid counts the warps of a block.
     {"%smid", "smIdx"},
     {"%clock", "mov(smClock)"},
-    {"%clock64", "mov(smClock)"},
-    {"%clock_hi", "0"},
-    {"%globaltimer", "mov(smClock)"},
     {"%globaltimer_lo", "mov(smClock)"},
-    {"%globaltimer_hi", "0"},
     {"%envreg1", "0"}, // The high word of the address in %envreg2.
     {"%lanemask_eq", "shl(1, laneIdx)"},
     {"%lanemask_lt", "ones(laneIdx)"},
@@ -60,6 +56,12 @@ Operand read_special(Lowering *lowering, const Term *term) {
     for (size_t i = 0; i < COUNT_OF(special_registers); i++)
         if (strcmp(special_registers[i].name, name) == 0)
             return FORMULA(lowering, TYPE_U32, special_registers[i].formula, NO_OPERAND);
+    bool is_high = strcmp(name, "%clock_hi") == 0 || strcmp(name, "%globaltimer_hi") == 0;
+    if (is_high || strcmp(name, "%clock64") == 0 || strcmp(name, "%globaltimer") == 0) {
+        Operand clock =
+            in_register(lowering, (Operand){OPERAND_SPECIAL, 2, .index = SPECIAL_CLOCK});
+        return is_high ? operand_part(clock, 1, 1) : clock;
+    }
     // The driver gives cooperative groups scratch space, and a counter for the grid's barrier.
     if (strcmp(name, "%reserved_smem_offset_1") == 0)
         return own_variable(lowering, ".Lreserved", PTX_SHARED, 512);

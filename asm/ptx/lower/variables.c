@@ -66,11 +66,11 @@ static void declare_datum(Lowering *lowering, const PtxDeclaration *declared) {
         return;
     }
     binding->symbol = add_datum(
-        lowering,
-        (Datum){symbol_name(lowering, declared), declared->space,
-                type->count == 2 ? TYPE_U32 : type->element, ptx_declared_bytes(declared),
-                .is_array = declared->rank > 0 || declared->vector > 1,
-                .is_extern = declared->is_extern, .is_untyped = type->family == PTX_BITS});
+        lowering, (Datum){symbol_name(lowering, declared), declared->space,
+                          type->count == 2 ? TYPE_U32 : type->element, ptx_declared_bytes(declared),
+                          .is_array = declared->rank > 0 || declared->vector > 1,
+                          .is_extern = declared->is_extern, .is_untyped = type->family == PTX_BITS,
+                          .alignment = declared->alignment});
 }
 
 typedef struct {

@@ -128,7 +128,8 @@ static bool is_repeat_of(const Walk *walk, const Op *earlier) {
 static void reuse_earlier(const Walk *walk, Map *computed, Op *op) {
     if (!op_is_pure(op) || op->opcode == OP_MOV || op->opcode == OP_PACK)
         return;
-    uint64_t key[7] = {op->opcode | op->type << 8 | op->from << 16 | op->rounding << 24};
+    uint64_t key[7] = {op->opcode | op->type << 8 | op->from << 16 | op->rounding << 24 |
+                       op->flushes << 26};
     for (size_t i = 0; i < 3; i++) {
         const Operand *source = &op->slots[SLOT_A + i];
         key[1 + 2 * i] = (uint64_t)source->index << 8 | source->kind;

@@ -12,10 +12,18 @@ typedef struct {
 // The type of the accesses to something: none yet, one that they agree on, or several.
 enum { NOT_SEEN = TYPE_COUNT, MIXED };
 
+// What the accesses through one pointer, or to one variable, have shown.
+typedef struct {
+    uint8_t type;
+    // With neither, its elements are only copied. With both, it holds structs or unions.
+    bool has_floats, has_integers;
+} Elements;
+
 typedef struct {
     Routine *routine;
     Origin *origins;
-    uint8_t *argument_types, *datum_types;
+    uint8_t *number_types; // For each name, the type that arithmetic takes it as.
+    Elements *pointees, *data;
 } Inference;
 
 static Origin origin_of(const Inference *inference, Operand operand) {
@@ -70,23 +78,82 @@ static void note_access(uint8_t *seen, Type type) {
         *seen = MIXED;
 }
 
+// Copies and operations on bits are used on floats and integers alike, so they show nothing.
+static Type number_type(const Op *op, Slot slot) {
+    static const uint8_t on_bits[] = {OP_AND, OP_OR, OP_XOR, OP_SHL, OP_SHR, OP_SET_EQ, OP_SET_NE};
+    Type type = op_slot_type(op, slot);
+    if (op->opcode >= OP_COUNT || op_has(op, FLAG_COPIES | FLAG_CROSSES | FLAG_PAUSES) ||
+        (op_has(op, FLAG_READS) && op->opcode != OP_ATOM_ADD))
+        return TYPE_COUNT;
+    for (size_t i = 0; i < COUNT_OF(on_bits); i++)
+        if (op->opcode == on_bits[i] && !type_table[type].is_float)
+            return TYPE_COUNT;
+    bool only_resizes = op->opcode == OP_CVT && !type_table[op->type].is_float &&
+                        !type_table[op->from].is_float && !type_table[op->from].is_signed;
+    return only_resizes ? TYPE_COUNT : type;
+}
+
+// A float's bits may be worked on as an integer, so a float is the better evidence.
+static void note_number(const Inference *inference, Operand operand, unsigned type) {
+    if (!is_name(operand) || type == NOT_SEEN ||
+        operand.words != inference->routine->names.items[operand.index].words)
+        return;
+    uint8_t *known = &inference->number_types[operand.index];
+    if (*known == NOT_SEEN || (type_table[type].is_float && !type_table[*known].is_float))
+        *known = type;
+}
+
+static unsigned number_type_of(const Inference *inference, Operand operand, unsigned bytes) {
+    unsigned type = is_name(operand) ? inference->number_types[operand.index] : NOT_SEEN;
+    return type != NOT_SEEN && type_bytes(type) == bytes ? type : NOT_SEEN;
+}
+
+// What arithmetic shows is carried back through copies to loads, and on through them to stores.
+static void find_number_types(const Inference *inference) {
+    const OpList *code = &inference->routine->code;
+    for (size_t i = code->count; i-- > 0;) {
+        const Op *op = &code->items[i];
+        for (Slot slot = SLOT_DEST; slot <= SLOT_C; slot++)
+            if (slot != SLOT_GUARD && is_name(op->slots[slot]))
+                note_number(inference, op->slots[slot], number_type(op, slot));
+        if (op->opcode == OP_MOV)
+            note_number(inference, op->a, inference->number_types[op->dest.index]);
+    }
+    VEC_FOR_EACH (op, code)
+        if (op->opcode == OP_MOV && is_name(op->a))
+            note_number(inference, op->dest, inference->number_types[op->a.index]);
+}
+
+static void note_elements(const Inference *inference, Elements *elements, const Op *op) {
+    Operand value = op_has(op, FLAG_WRITES) ? op->a : op->dest;
+    unsigned type = number_type_of(inference, value, type_bytes(op->type));
+    bool is_float = type != NOT_SEEN && type_table[type].is_float;
+    note_access(&elements->type, is_float ? type : op->type);
+    if (is_float || type_table[op->type].is_float)
+        elements->has_floats = true;
+    else if (type != NOT_SEEN)
+        elements->has_integers = true;
+}
+
 static void note_uses(const Inference *inference, const Op *op) {
-    KernelArgument *arguments = inference->routine->arguments.items;
     Operand root = origin_of(inference, op->base).root;
     if (root.kind == OPERAND_VARIABLE)
-        note_access(&inference->datum_types[root.index], op->type);
+        note_elements(inference, &inference->data[root.index], op);
     if (root.kind == OPERAND_ARGUMENT && root.words == 2) {
-        arguments[root.index].is_pointer = true;
-        note_access(&inference->argument_types[root.index], op->type);
+        inference->routine->arguments.items[root.index].is_pointer = true;
+        note_elements(inference, &inference->pointees[root.index], op);
     }
-    for (Slot slot = SLOT_A; slot <= SLOT_C; slot++) {
-        Origin origin = origin_of(inference, op->slots[slot]);
-        Type type = op_slot_type(op, slot);
-        if (origin.is_exact && origin.root.kind == OPERAND_ARGUMENT &&
-            arguments[origin.root.index].is_untyped && origin.root.words == type_words(type) &&
-            (type == TYPE_F32 || type == TYPE_F64))
-            arguments[origin.root.index].type = type;
-    }
+}
+
+// One that is only copied stays untyped, and so takes an integer or a float of its size. Which
+// 16-bit float is meant shows only in arithmetic, and a launch may still give its bits.
+static void infer_scalar(const Inference *inference, KernelArgument *argument, Operand value) {
+    unsigned bytes = type_bytes(argument->type), type = number_type_of(inference, value, bytes);
+    if (type != NOT_SEEN && type_table[type].is_float)
+        argument->type = type;
+    else if (type == NOT_SEEN && bytes >= 4)
+        argument->type = bytes == 4 ? TYPE_F32 : TYPE_F64;
+    argument->is_untyped = type_table[argument->type].is_float && (type == NOT_SEEN || bytes < 4);
 }
 
 static void trace_origins(const Inference *inference) {
@@ -105,25 +172,36 @@ static void trace_origins(const Inference *inference) {
     }
 }
 
-static uint8_t *nothing_seen(Pool *scratch, size_t count) {
-    uint8_t *types = NEW_ARRAY(scratch, uint8_t, count);
+static Elements *nothing_seen(Pool *scratch, size_t count) {
+    Elements *elements = NEW_ARRAY(scratch, Elements, count);
     for (size_t i = 0; i < count; i++)
-        types[i] = NOT_SEEN;
-    return types;
+        elements[i].type = NOT_SEEN;
+    return elements;
 }
 
-static void infer_in_routine(Pool *scratch, Routine *routine, uint8_t *datum_types) {
+static void infer_in_routine(Pool *scratch, Routine *routine, Elements *data) {
     Inference inference = {routine, NEW_ARRAY(scratch, Origin, routine->names.count),
-                           nothing_seen(scratch, routine->arguments.count), datum_types};
+                           NEW_ARRAY(scratch, uint8_t, routine->names.count),
+                           nothing_seen(scratch, routine->arguments.count), data};
+    for (size_t i = 0; i < routine->names.count; i++)
+        inference.number_types[i] = NOT_SEEN;
     trace_origins(&inference);
+    find_number_types(&inference);
     VEC_FOR_EACH (op, &routine->code)
         note_uses(&inference, op);
     // Each argument is read by one mov. A pointer argument has 32 bits, which that now extends.
     VEC_FOR_EACH (op, &routine->code) {
-        if (op->a.kind != OPERAND_ARGUMENT || !routine->arguments.items[op->a.index].is_pointer)
+        if (op->a.kind != OPERAND_ARGUMENT)
             continue;
-        uint8_t seen = inference.argument_types[op->a.index];
-        routine->arguments.items[op->a.index].type = seen < TYPE_COUNT ? seen : TYPE_U8;
+        KernelArgument *argument = &routine->arguments.items[op->a.index];
+        if (!argument->is_pointer) {
+            if (argument->is_untyped)
+                infer_scalar(&inference, argument, op->dest);
+            continue;
+        }
+        Elements seen = inference.pointees[op->a.index];
+        argument->type = seen.type < TYPE_COUNT ? seen.type : TYPE_U8;
+        argument->is_untyped = seen.type >= TYPE_COUNT || seen.has_floats == seen.has_integers;
         op->opcode = OP_CVT;
         op->type = TYPE_U64;
         op->from = TYPE_U32;
@@ -132,11 +210,11 @@ static void infer_in_routine(Pool *scratch, Routine *routine, uint8_t *datum_typ
 }
 
 void infer_types(Pool *scratch, Translation *translation) {
-    uint8_t *datum_types = nothing_seen(scratch, translation->data.count);
+    Elements *data = nothing_seen(scratch, translation->data.count);
     VEC_FOR_EACH (routine, &translation->routines)
-        infer_in_routine(scratch, routine, datum_types);
+        infer_in_routine(scratch, routine, data);
     VEC_FOR_EACH (datum, &translation->data) {
-        uint8_t seen = datum_types[datum - translation->data.items];
+        uint8_t seen = data[datum - translation->data.items].type;
         if (datum->is_untyped && seen < TYPE_COUNT && datum->bytes % type_bytes(seen) == 0 &&
             (datum->is_array || datum->bytes == type_bytes(seen)))
             datum->type = seen;

@@ -53,7 +53,7 @@ static void ptx_yyerror(const Span *span, PtxParser *parser, const char *message
 %type <WordList> modifiers
 %type <PtxDeclaration *> variable parameter
 %type <DeclarationList> parameters parameter_list
-%type <uint64_t> volume
+%type <Dim3> volume
 %type <bool> linkage
 %type <PtxFunction> head
 %type <PtxLocation> location inlining
@@ -103,7 +103,7 @@ strings: STRING | strings ',' STRING;
 attributes: attribute | attributes attribute;
 attribute
     : DOT_WORD { parser_attribute(parser, $1); }
-    | ".align" INTEGER { parser->attributes.alignment = (uint32_t)$2; }
+    | ".align" INTEGER { parser_alignment(parser, $2, @2); }
     | ".attribute" '(' DOT_WORD ')'
     ;
 
@@ -134,7 +134,11 @@ head
     | head DOT_WORD volume { $$ = $1; parser_bound(&$$, $2, $3); }
     | head pragma { $$ = $1; }
     ;
-volume: INTEGER | volume ',' INTEGER { $$ = $1 * $3; };
+volume
+    : INTEGER { $$ = (Dim3){$1, 1, 1}; }
+    | INTEGER ',' INTEGER { $$ = (Dim3){$1, $3, 1}; }
+    | INTEGER ',' INTEGER ',' INTEGER { $$ = (Dim3){$1, $3, $5}; }
+    ;
 linkage // Whether other files can see it.
     : %empty { $$ = false; }
     | attributes { $$ = parser->attributes.is_visible; parser_end_declaration(parser); }

@@ -38,6 +38,15 @@ void parser_attribute(PtxParser *parser, const char *word) {
     attributes->is_pointer |= strcmp(word, "ptr") == 0;
 }
 
+// After .ptr, it is a promise about what the pointer points to, which nothing here needs.
+void parser_alignment(PtxParser *parser, uint64_t bytes, Span span) {
+    if (bytes > MAX_ALIGNMENT || bytes & (bytes - 1))
+        diag_error(parser->diagnostics, span, "an alignment must be a power of two, up to %d",
+                   MAX_ALIGNMENT);
+    else if (!parser->attributes.is_pointer)
+        parser->attributes.alignment = (uint32_t)bytes;
+}
+
 void parser_end_declaration(PtxParser *parser) {
     parser->attributes = (PtxDeclaration){.vector = 1, .rows = 1, .strides = {1}};
 }
@@ -122,13 +131,15 @@ void parser_close_scope(PtxParser *parser) {
     parser->scope = parser->scope->parent;
 }
 
-void parser_bound(PtxFunction *function, const char *directive, uint64_t bound) {
+void parser_bound(PtxFunction *function, const char *directive, Dim3 bound) {
     if (strcmp(directive, "maxnreg") == 0)
-        function->max_registers = bound;
-    else if (strcmp(directive, "maxntid") == 0 || strcmp(directive, "reqntid") == 0)
-        function->max_threads = bound;
+        function->max_registers = bound.x;
+    else if (strcmp(directive, "maxntid") == 0) // Only the product binds a launch.
+        function->max_threads = min_u64(dim3_count(bound), MAX_BLOCK_THREADS);
+    else if (strcmp(directive, "reqntid") == 0)
+        function->required_block = bound;
     else if (strcmp(directive, "minnctapersm") == 0)
-        function->min_blocks = bound;
+        function->min_blocks = bound.x;
 }
 
 void parser_begin_function(PtxParser *parser, PtxFunction function) {

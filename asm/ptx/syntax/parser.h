@@ -20,13 +20,14 @@ PtxDeclaration *parser_variable(PtxParser *parser, const char *name, Span span);
 void parser_dimension(PtxParser *parser, PtxDeclaration *variable, uint64_t length);
 void parser_declare(PtxParser *parser, PtxDeclaration *declaration);
 // Forgets the attributes, at the end of a declaration.
+void parser_alignment(PtxParser *parser, uint64_t bytes, Span span);
 void parser_end_declaration(PtxParser *parser);
 void parser_label(PtxParser *parser, const char *name, Span span);
 void parser_targets(PtxParser *parser, const char *name, Span span, TermList labels);
 
 void parser_open_scope(PtxParser *parser);
 void parser_close_scope(PtxParser *parser);
-void parser_bound(PtxFunction *function, const char *directive, uint64_t bound);
+void parser_bound(PtxFunction *function, const char *directive, Dim3 bound);
 void parser_begin_function(PtxParser *parser, PtxFunction function);
 void parser_end_function(PtxParser *parser, bool has_body);
 void parser_statement(PtxParser *parser, PtxStatement statement);

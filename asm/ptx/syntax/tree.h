@@ -122,8 +122,9 @@ struct PtxFunction {
     bool is_kernel, is_visible, has_body;
     const PtxScope *scope; // Of its parameters.
     DeclarationList results, parameters;
-    // From .maxnreg, .maxntid or .reqntid, and .minnctapersm. Each is 0 if it is not given.
+    // From .maxnreg, .maxntid, .minnctapersm and .reqntid. Each is 0 if it is not given.
     uint64_t max_registers, max_threads, min_blocks;
+    Dim3 required_block;
     VEC(PtxStatement) body;
 };
 

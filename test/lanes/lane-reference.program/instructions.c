@@ -132,7 +132,18 @@ static uint64_t convert(Type to, Type from, Rounding rounding, uint64_t a) {
     return (uint64_t)integer_value(to, (uint64_t)value);
 }
 
+static uint64_t flushed(uint64_t bits) {
+    double value = reference_decode(TYPE_F32, bits);
+    return fabs(value) < 0x1p-126 ? reference_encode(TYPE_F32, copysign(0, value), ROUND_NEAREST)
+                                  : bits;
+}
+
 uint64_t reference_lane(const Instruction *instruction, uint64_t a, uint64_t b, uint64_t c) {
+    if (instruction->flushes) {
+        uint64_t result = on_floats(instruction, flushed(a), flushed(b), flushed(c));
+        bool compares = instruction->opcode >= OP_SET_EQ && instruction->opcode <= OP_SET_GE;
+        return compares ? result : flushed(result);
+    }
     switch (instruction->opcode) {
     case OP_MOV: return a;
     case OP_SELECT: return a ? b : c;

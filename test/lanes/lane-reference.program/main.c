@@ -182,11 +182,12 @@ static bool is_computed_exactly(const OpcodeInfo *info) {
 static void check_opcode(Opcode opcode, unsigned long rounds) {
     uint64_t seed = opcode;
     unsigned forms = 0;
-    for (unsigned form = 0; form < TYPE_COUNT * TYPE_COUNT * 4; form++) {
+    for (unsigned form = 0; form < TYPE_COUNT * TYPE_COUNT * 4 * 2; form++) {
         Instruction instruction = {.opcode = opcode,
                                    .type = form % TYPE_COUNT,
                                    .from = form / TYPE_COUNT % TYPE_COUNT,
-                                   .rounding = form / TYPE_COUNT / TYPE_COUNT};
+                                   .rounding = form / TYPE_COUNT / TYPE_COUNT % 4,
+                                   .flushes = form / TYPE_COUNT / TYPE_COUNT / 4};
         if (instruction_suffix_error(&instruction))
             continue;
         forms++;

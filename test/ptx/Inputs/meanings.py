@@ -248,8 +248,7 @@ def floats():
             lambda a, b, f=choose: math.copysign(f(abs(a), abs(b)), a) * math.copysign(1, b))
         yield f"{choose.__name__}.f32", ["f32"] * 4, lambda a, b, c, f=choose: (
             extreme(f, extreme(f, a, b), c))
-    # The machine keeps subnormals, so .ftz changes nothing.
-    yield "mul.ftz.f32", ["f32"] * 3, reals.multiply
+    yield "div.approx.f32", ["f32", "modest f32", "huge f32"], lambda a, b: math.copysign(0, b)
     for t, least in [("f32", 2.0 ** -126), ("f64", 2.0 ** -1022)]:
         yield f"copysign.{t}", [t, "number " + t, t], lambda a, b: math.copysign(b, a)
         for name, test in [("finite", math.isfinite), ("infinite", math.isinf),
@@ -309,8 +308,10 @@ def compare():
         lambda a, b, _: a[1] < b[1])
 
 
-def to_integer(a, mode, t):
-    return 0 if a != a else clamp(reals.to_whole(Fraction(a), mode) if math.isfinite(a) else a, t)
+def to_integer(a, mode, t, source):
+    if a != a:
+        return 1 << width(t) - 1 if source == "f64" or width(t) == 64 else 0
+    return clamp(reals.to_whole(Fraction(a), mode) if math.isfinite(a) else a, t)
 
 
 def to_whole_float(a, mode):
@@ -346,8 +347,11 @@ def convert():
     for whole, t, mode in itertools.product(wholes, real, MODES):
         if width(whole) > 16 or (mode in ("rn", "rz") and t in ("f32", "f16")):
             yield f"cvt.{mode}.{t}.{whole}", [t, whole], lambda a, mode=mode: Rounded(a, mode)
-            yield f"cvt.{mode}i.{whole}.{t}", [whole, t], lambda a, mode=mode, whole=whole: (
-                to_integer(a, mode, whole))
+            yield f"cvt.{mode}i.{whole}.{t}", [whole, t], lambda a, mode=mode, whole=whole, t=t: (
+                to_integer(a, mode, whole, t))
+    for whole, t in itertools.product(wholes, real):
+        yield f"cvt.rzi.{whole}.{t}", [whole, "nan " + t], lambda a, whole=whole, t=t: (
+            to_integer(a, "rz", whole, t))
     for t, mode in itertools.product(real, MODES):
         yield f"cvt.{mode}i.{t}.{t}", [t, t], lambda a, mode=mode: to_whole_float(a, mode)
     for to, source in itertools.permutations(real, 2):
@@ -357,6 +361,39 @@ def convert():
     yield "cvt.sat.f32.f32", ["f32", "f32"], saturate
     yield "cvt.rn.sat.f32.f64", ["f32", "f64"], saturate
     yield from packed_conversions()
+
+
+def flushed(t, value):
+    """What .ftz leaves of a value, once that is rounded to the type."""
+    value = value if isinstance(value, Rounded) else Rounded(value)
+    value = reals.decode(t, reals.encode(t, value.value, value.mode))
+    least = 2.0 ** (2 - 2 ** (reals.FORMATS[t][0] - 1))
+    return math.copysign(0, value) if abs(value) < least else value
+
+
+def flush_to_zero():
+    """Each exact form that can take .ftz, which acts on its operands and its result of one type."""
+    for text, types, meaning in itertools.chain(floats(), compare(), convert()):
+        name, elements = text.split(".")[0], [t.split()[-1].replace("x2", "") for t in types]
+        t = "f16" if "f16" in elements[1:] and name != "cvt" else "f32"
+        if (t not in elements or name in ("selp", "testp", "copysign") or "approx" in text
+                or any(word in text for word in ("$", "full", "satfinite", "tf32"))
+                or (name == "cvt" and "x2" in text)):
+            continue
+        # slct compares only its last operand, and copies one of the others.
+        acts = [e == t and (name != "slct" or i == 3) for i, e in enumerate(elements)]
+
+        def flushing(*values, t=t, acts=acts, meaning=meaning):
+            result = meaning(*(flushed(t, v) if on else v for v, on in zip(values, acts[1:])))
+            return flushed(t, result) if acts[0] else result
+        yield text.replace(".", ".ftz.", 1), ["tiny " + t.split()[-1] if e in reals.FORMATS else t
+                                              for t, e in zip(types, elements)], flushing
+    yield "ex2.approx.ftz.f32 $0, -140.0", ["f32", "f32"], lambda _: 0.0
+    yield "rsqrt.approx.ftz.f32 $0, 0f00000001", ["f32", "f32"], lambda _: math.inf
+    yield "rcp.approx.ftz.f32 $0, 0f7f000000", ["f32", "f32"], lambda _: 0.0
+    yield "lg2.approx.ftz.f32 $0, 0f00000001", ["f32", "f32"], lambda _: -math.inf
+    yield "sin.approx.ftz.f32 $0, 0f80000001", ["f32", "f32"], lambda _: -0.0
+    yield "rcp.approx.ftz.f64 $0, 0d000f000000000000", ["f64", "f64"], lambda _: math.inf
 
 
 def memory():
@@ -467,4 +504,4 @@ def video():
 
 
 GROUPS = {group.__name__: group
-          for group in [integers, bits, video, floats, compare, convert, memory]}
+          for group in [integers, bits, video, floats, compare, convert, flush_to_zero, memory]}

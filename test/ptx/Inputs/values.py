@@ -36,6 +36,14 @@ class Kind:
         exponent_bits, fraction_bits = reals.FORMATS[self.element]
         if self.limit == "modest":
             return reals.encode(self.element, rng.uniform(0.1, 6))
+        if self.limit == "nan":
+            return reals.encode(self.element, math.nan) | rng.getrandbits(1) << self.bits - 1
+        if self.limit == "huge":
+            return reals.encode(self.element, rng.choice([-2, 2]) * 2.0 ** rng.uniform(125.1, 126))
+        if self.limit == "tiny":  # Subnormal, or such that a sum, product or quotient may be.
+            return rng.getrandbits(1) << self.bits - 1 | rng.choice([
+                rng.randrange(1 << fraction_bits), rng.randrange(3 << fraction_bits),
+                reals.encode(self.element, rng.choice([rng.uniform(0, 3), 2.0 ** -130]))])
         edges = [0.0, 0.5, 1.0, 1.5, 2.5, 3.0, 2.0 ** 31, math.inf, 65520.0]
         bits = rng.choice([
             reals.encode(self.element, rng.choice(edges + [math.nan] * (self.limit != "number"))),

@@ -1,0 +1,74 @@
+// The arguments of a launch, held against the kernel's parameters.
+#include "asm/emit/emit.h"
+
+#include "asm/report.h"
+
+// Where the type is a guess, an integer stands for the bits, whatever they are meant to be.
+static Type passed_as(Assembler *as, const Parameter *parameter, Value value, Location at) {
+    Type type = parameter_value_type(parameter);
+    if (!parameter->type_is_guess || !type_table[type].is_float || value.kind == VALUE_FLOAT ||
+        value.kind == VALUE_BITS)
+        return type;
+    if (type_bytes(type) >= 4)
+        return type_words(type) == 2 ? TYPE_U64 : TYPE_U32;
+    // The bits of a normal f16 or bf16 are never so small, so this was meant as a value.
+    if (value.kind == VALUE_INTEGER && value.integer != 0 && value.integer < 1024)
+        report_warning(as, at, "an integer gives the bits of this %s; for the value, write %d.0",
+                       type_table[type].name, (int)value.integer);
+    return TYPE_U16;
+}
+
+// Signs may differ, a pointer to bytes may point to anything, and an array of u64 is how structs
+// are given. A guess comes from how much the kernel copies at a time, so it rules out only elements
+// that are wider than that.
+static bool may_point_to(const Parameter *pointer, Type element) {
+    Type wanted = pointer->type;
+    if (wanted == TYPE_U8 || wanted == TYPE_I8 || element == TYPE_U64)
+        return true;
+    if (pointer->type_is_guess)
+        return type_bytes(element) <= type_bytes(wanted);
+    if (type_table[wanted].is_float || type_table[element].is_float)
+        return element == wanted;
+    return type_bytes(element) == type_bytes(wanted);
+}
+
+static void check_pointer(Assembler *as, const Parameter *pointer, const Operand *given,
+                          Location at) {
+    const Variable *array = &as->program->variables.items[given->index];
+    if (array->type_is_guess || may_point_to(pointer, array->type))
+        return;
+    const char *held = type_table[array->type].name;
+    if (pointer->type_is_guess)
+        report_warning(as, at, "this holds %s, but the kernel takes a pointer to %u-bit elements",
+                       held, type_table[pointer->type].bits);
+    else
+        report_warning(as, at, "this holds %s, but the kernel takes a pointer to %s", held,
+                       type_table[pointer->type].name);
+    report_hint(as, "nothing converts the elements, so declare the array with the kernel's type");
+}
+
+void launch_read_arguments(Assembler *as, const StepSyntax *step, const FunctionSyntax *kernel,
+                           Launch *launch) {
+    size_t given = expr_count(step->operands), wanted = kernel->parameters.count;
+    if (given != wanted) {
+        report_error(as, step->name->at, "'%s' takes %zu argument%s, not %zu", step->name->text,
+                     wanted, plural(wanted), given);
+        hint_signature(as, kernel);
+        return;
+    }
+    const ParameterSyntax *each = kernel->parameters.items;
+    for (const Expr *argument = step->operands; argument; argument = argument->next, each++) {
+        const Parameter *parameter = &each->parameter;
+        Value value = evaluate(as, argument);
+        Operand operand;
+        if (!value_to_operand(as, value, passed_as(as, parameter, value, argument->at),
+                              argument->at, &operand)) {
+            if (value.kind != VALUE_ERROR)
+                hint_signature(as, kernel);
+            continue;
+        }
+        if (parameter->is_pointer && operand.kind == OPERAND_VARIABLE)
+            check_pointer(as, parameter, &operand, argument->at);
+        VEC_PUSH(as->program->pool, &launch->arguments, operand);
+    }
+}
