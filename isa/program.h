@@ -94,13 +94,14 @@ typedef struct {
     const char *name; // NULL where a signature leaves it out.
     Type type;        // Of what it points to, if it is a pointer.
     bool is_pointer;
+    bool is_a64; // The pointer has 64 bits, as in a kernel from PTX.
     bool type_is_guess;
     uint32_t word; // Of a kernel: the index that OPERAND_ARGUMENT uses. Pairs start at even ones.
 } Parameter;
 
 // The type of the value that is passed.
 static inline Type parameter_value_type(const Parameter *parameter) {
-    return parameter->is_pointer ? TYPE_U32 : parameter->type;
+    return !parameter->is_pointer ? parameter->type : parameter->is_a64 ? TYPE_U64 : TYPE_U32;
 }
 
 // Where a %name or .local lives, for listings and the debugger.

@@ -88,22 +88,36 @@ static void add_operand(Emitter *emitter, Operand operand, Type type) {
     }
 }
 
+static void add_slot(Emitter *emitter, const Op *op, Slot slot) {
+    Instruction suffixes = op_suffixes(op);
+    bool is_extended = op->slots[slot].words == 1 && instruction_may_extend(&suffixes, slot);
+    if (is_extended)
+        spell_extension_start(op->a64, slot, emitter->text);
+    add_operand(emitter, op->slots[slot], op_slot_type(op, slot));
+    if (is_extended)
+        spell_extension_end(op->a64, slot, emitter->text);
+}
+
 static void add_address(Emitter *emitter, const Op *op) {
-    const Operand parts[] = {is_symbol(op->offset) ? op->offset : NO_OPERAND, op->base, op->index};
     const char *separator = "[";
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (parts[i].kind != OPERAND_NONE) {
+    if (is_symbol(op->offset)) {
+        text_add(emitter->text, separator);
+        add_symbol(emitter, (Operand){op->offset.kind, .index = op->offset.index});
+        separator = " + ";
+    }
+    for (Slot slot = SLOT_BASE; slot <= SLOT_INDEX; slot++) {
+        if (op->slots[slot].kind != OPERAND_NONE) {
             text_add(emitter->text, separator);
-            add_operand(emitter, parts[i], TYPE_U32);
+            add_slot(emitter, op, slot);
             separator = " + ";
         }
     }
     if (op->scale_shift > 0)
         text_printf(emitter->text, "*%u", 1U << op->scale_shift);
     if (*separator == '[')
-        text_printf(emitter->text, "[%u", (uint32_t)op->offset.bits);
-    else if (is_number(op->offset))
-        spell_addend(op->offset.bits, emitter->text);
+        text_printf(emitter->text, op->a64.is_on ? "[%d" : "[%u", (uint32_t)op->offset.bits);
+    else
+        spell_offset(op->a64, op->offset.bits, emitter->text);
     text_add_char(emitter->text, ']');
 }
 
@@ -136,7 +150,7 @@ static void add_fields(Emitter *emitter, const Op *op) {
         if (i > 0 && (is_value || field->role == ROLE_ADDRESS))
             text_add(emitter->text, ", ");
         if (is_value)
-            add_operand(emitter, op->slots[field->slot], op_slot_type(op, field->slot));
+            add_slot(emitter, op, field->slot);
         else if (field->role == ROLE_ADDRESS)
             add_address(emitter, op);
         else if (field->role == ROLE_TEXT && op->text)
@@ -213,7 +227,7 @@ static void add_heading(Emitter *emitter) {
     for (size_t i = 0; i < routine->arguments.count; i++, separator = ", ") {
         const KernelArgument *argument = &routine->arguments.items[i];
         text_printf(text, "%s%s%s %s", separator, type_table[argument->type].name,
-                    argument->is_untyped ? "?" : "", argument->is_pointer ? "*" : "");
+                    argument->is_untyped ? "?" : "", argument->is_pointer ? "*a64 " : "");
         add_inner_symbol(emitter, &emitter->arguments[i], argument->name);
     }
     VEC_FOR_EACH (op, &routine->code) {

@@ -45,7 +45,8 @@ Instruction op_suffixes(const Op *op) {
                          op->from,
                          op->rounding,
                          .flushes = op->flushes,
-                         .vector_shift = op->vector_shift};
+                         .vector_shift = op->vector_shift,
+                         .a64 = op->a64};
 }
 
 Type op_slot_type(const Op *op, Slot slot) {

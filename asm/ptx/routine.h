@@ -17,6 +17,7 @@ enum {
 typedef struct {
     uint8_t opcode, type, from, rounding, vector_shift, scale_shift;
     bool guard_negated, flushes;
+    A64 a64;
     bool is_ordered; // A memory access that keeps its place among the others.
     bool is_implied; // A barrier.warp that is there only to bring lanes together.
     PtxSpace space;  // Of a memory access. PTX_CONSTANT if nothing writes what it reads.
@@ -129,6 +130,16 @@ static inline bool is_symbol(Operand operand) {
            operand.kind == OPERAND_LOCAL;
 }
 
+// The words of such an argument have no names of their own.
+static inline bool is_wide_argument(Operand operand) {
+    return operand.kind == OPERAND_ARGUMENT && operand.words == 2;
+}
+
+// Whether an access with .a64 can hold the number, with room to add a place in the frame.
+static inline bool fits_a64_offset(uint64_t bits) {
+    return (int64_t)bits > -(1 << 30) && (int64_t)bits < 1 << 30;
+}
+
 static inline bool same_operand(Operand a, Operand b) {
     return a.kind == b.kind && a.words == b.words && a.index == b.index && a.bits == b.bits;
 }
@@ -157,6 +168,12 @@ static inline Operand *op_source(Op *op, size_t i) {
 // Whether the instruction table gives it any of these flags.
 static inline bool op_has(const Op *op, unsigned flags) {
     return op->opcode < OP_COUNT && (opcode_table[op->opcode].flags & flags) != 0;
+}
+
+// Whether it extends a 32-bit integer, other than a symbol, to 64 bits.
+static inline bool op_widens_word(const Op *op) {
+    return op->opcode == OP_CVT && op->dest.words == 2 && !type_table[op->type].is_float &&
+           (op->from == TYPE_I32 || op->from == TYPE_U32) && !is_symbol(op->a);
 }
 
 // Whether no lane goes on to the next op.

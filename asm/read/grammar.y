@@ -25,6 +25,7 @@ typedef struct {
 #include "asm/read/declare.h"
 #include "asm/read/literals.h"
 #include "asm/read/mnemonic.h"
+#include "asm/report.h"
 
 // The stack never moves to the heap, where running out of memory would strand it. Anything that
 // fills it is nested more deeply than an expression may be.
@@ -188,6 +189,14 @@ parameter_list: parameter | parameter_list ',' parameter;
 parameter: type guess star parameter_name {
     Parameter parameter = {.type = $type, .is_pointer = $star, .type_is_guess = $guess};
     declare_parameter(parser->declarations, parameter, $parameter_name, @$);
+}
+  | type guess star symbol[width] symbol[name] {
+    if (!$star || strcmp($width->text, "a64") != 0) {
+        report_error(parser->as, @name, "expected ',' or ')'");
+        YYERROR;
+    }
+    Parameter parameter = {.type = $type, .is_pointer = true, .is_a64 = true, .type_is_guess = $guess};
+    declare_parameter(parser->declarations, parameter, $name, @$);
 };
 
 parameter_name: %empty { $$ = NULL; } | symbol | NAME { $$ = LITERAL($1, @1); };

@@ -72,12 +72,20 @@ static void add_space(Pool *pool, ElfFile *file, const Program *program, Space s
                               (uint32_t)min_u64(end - start, UINT32_MAX), .alignment = 1});
 }
 
+static uint32_t earliest_format(const Program *program, const EncodedCode *code) {
+    uint32_t format = 1;
+    for (size_t i = 0; i < program->code.count; i++)
+        format = (uint32_t)max_u64(format, encoded_format(code->instructions[i]));
+    VEC_FOR_EACH (function, &program->functions)
+        VEC_FOR_EACH (parameter, &function->parameters)
+            format = (uint32_t)max_u64(format, parameter->is_a64 ? 2 : 1);
+    return format;
+}
+
 void binary_write(const Program *program, Text *bytes) {
     Pool *scratch = pool_new(bytes->pool);
     EncodedCode code = encode_program(scratch, program);
-    ElfFile file = {.flags = 1};
-    for (size_t i = 0; i < program->code.count; i++)
-        file.flags = (uint32_t)max_u64(file.flags, encoded_format(code.instructions[i]));
+    ElfFile file = {.flags = earliest_format(program, &code)};
     add_code(scratch, &file, program, &code);
     add_space(scratch, &file, program, SPACE_GLOBAL, ".global");
     add_space(scratch, &file, program, SPACE_SHARED, ".shared");

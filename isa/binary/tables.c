@@ -39,6 +39,7 @@ static void stream_parameter(Stream *stream, Parameter *parameter) {
     WORD(parameter->is_pointer);
     WORD(parameter->word);
     ADDED_WORD(parameter->type_is_guess);
+    ADDED_WORD(parameter->is_a64);
 }
 
 static void stream_name_home(Stream *stream, NameHome *home) {

@@ -96,7 +96,8 @@ void lower_atom(Lowering *lowering) {
         return;
     if (take_choice(lowering, "release acq_rel") >= 0)
         add_op(lowering, (Op){.opcode = OP_FENCE});
-    Operand address = read_address(lowering, term_at(lowering, results)), olds[MAX_VECTOR];
+    Operand address = read_address_in(lowering, atomic.space, term_at(lowering, results));
+    Operand olds[MAX_VECTOR];
     for (unsigned i = 0; i < count; i++) {
         atomic.address = offset_address(lowering, address, i * type_bytes(type));
         atomic.b = read_extended(lowering, &sources[i], type);

@@ -55,8 +55,9 @@ void lower_mov(Lowering *lowering) {
 }
 
 void lower_cvta(Lowering *lowering) {
-    take_modifier(lowering, "to");
-    if (take_space(lowering) == PTX_GENERIC || !expect_shape(lowering, 1, 2)) {
+    bool makes_generic = !take_modifier(lowering, "to");
+    PtxSpace space = take_space(lowering);
+    if (space == PTX_GENERIC || !expect_shape(lowering, 1, 2)) {
         lower_refuse(lowering, NULL);
         return;
     }
@@ -64,6 +65,9 @@ void lower_cvta(Lowering *lowering) {
     Operand address = read_term(lowering, term_at(lowering, 1), type);
     if (is_name(address))
         lowering->routine->names.items[address.index].is_pointer = true;
+    // Only the low word of such an address counts, and here it would look negative to a cvt.s64.
+    if (makes_generic && (space == PTX_SHARED || space == PTX_LOCAL))
+        address = FORMULA(lowering, type, "cvt.T.u32(a)", operand_part(address, 0, 1));
     write_term(lowering, term_at(lowering, 0), type, address);
 }
 

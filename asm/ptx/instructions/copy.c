@@ -21,10 +21,8 @@ static void copy_part(Lowering *lowering, Operand to, Operand from, Operand give
     add_label(lowering, again);
     add_branch(lowering, left, true, done);
     add_copy(lowering, left, FORMULA(lowering, TYPE_I32, "sub(a, 1)", left));
-    Operand byte = add_load(lowering, PTX_GLOBAL, TYPE_U8,
-                            FORMULA(lowering, TYPE_I32, "add(a, b)", from, left));
-    add_store(lowering, PTX_SHARED, TYPE_U8, FORMULA(lowering, TYPE_I32, "add(a, b)", to, left),
-              byte);
+    Operand byte = add_load(lowering, PTX_GLOBAL, TYPE_U8, move_address(lowering, from, left));
+    add_store(lowering, PTX_SHARED, TYPE_U8, move_address(lowering, to, left), byte);
     add_branch(lowering, NO_OPERAND, false, again);
     add_label(lowering, done);
 }
@@ -58,7 +56,7 @@ void lower_cp(Lowering *lowering) {
     if (!expect_shape(lowering, 0, least + has_size))
         return;
     Operand to = read_address(lowering, term_at(lowering, 0));
-    Operand from = read_address(lowering, term_at(lowering, 1));
+    Operand from = read_address_in(lowering, PTX_GLOBAL, term_at(lowering, 1));
     Operand bytes = read_term(lowering, term_at(lowering, 2), TYPE_U32);
     if (!equals_number(bytes, 4) && !equals_number(bytes, 8) && !equals_number(bytes, 16)) {
         lower_error(lowering, term_at(lowering, 2)->span, "cp.async copies 4, 8 or 16 bytes");

@@ -31,7 +31,7 @@ void lower_ld(Lowering *lowering) {
         load_guess(lowering, access, read_address(lowering, address), words);
     } else if (access.space != PTX_PARAMETER ||
                !load_parameter(lowering, address, access.type, access.bytes, words)) {
-        load_words(lowering, &access, read_address(lowering, address), words);
+        load_words(lowering, &access, read_address_in(lowering, access.space, address), words);
         is_extended = access.count == 1;
     }
     write_elements(lowering, &access, dests, words, is_extended);
@@ -46,7 +46,7 @@ void lower_st(Lowering *lowering) {
     read_elements(lowering, &access, sources, words);
     const Term *address = term_at(lowering, 0);
     if (access.space != PTX_PARAMETER || !store_parameter(lowering, address, access.bytes, words))
-        store_words(lowering, &access, read_address(lowering, address), words);
+        store_words(lowering, &access, read_address_in(lowering, access.space, address), words);
 }
 
 void lower_isspacep(Lowering *lowering) {

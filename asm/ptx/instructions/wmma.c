@@ -59,6 +59,10 @@ typedef struct {
     unsigned piece; // How many elements one access moves.
 } Layout;
 
+static Operand add_steps(Lowering *lowering, Operand address, Operand count, Operand step) {
+    return move_address(lowering, address, FORMULA(lowering, TYPE_I32, "mul(a, b)", step, count));
+}
+
 static Layout take_layout(Lowering *lowering, const Fragment *fragment, bool runs_along_rows,
                           const Term *address) {
     unsigned bits = fragment->type->bits;
@@ -69,10 +73,13 @@ static Layout take_layout(Lowering *lowering, const Fragment *fragment, bool run
     Layout layout = {take_space(lowering), .row_step = runs_along_rows ? far : near,
                      .column_step = runs_along_rows ? near : far,
                      .piece = runs_along_rows ? register_bits(fragment->type) / bits : 1};
+    Operand start = read_address_in(lowering, layout.space, address);
+    start = add_steps(
+        lowering, start, FORMULA(lowering, TYPE_I32, "and(laneIdx, a)", number(3)),
+        FORMULA(lowering, TYPE_I32, "mul(a, b)", layout.column_step, number(fragment->run)));
     layout.start =
-        FORMULA(lowering, TYPE_I32, "mad(shr(laneIdx, 2), b, mad(and(laneIdx, 3), mul(c, d), a))",
-                read_address(lowering, address), layout.row_step, layout.column_step,
-                number(fragment->run));
+        add_steps(lowering, start, FORMULA(lowering, TYPE_I32, "shr(laneIdx, a)", number(2)),
+                  layout.row_step);
     return layout;
 }
 
@@ -81,9 +88,10 @@ static Operand element_address(Lowering *lowering, const Fragment *fragment, con
     unsigned run = element / fragment->run, slabs = fragment->columns / (4 * fragment->run);
     unsigned half = run % fragment->halves, slab = run / fragment->halves % slabs;
     unsigned tile = run / fragment->halves / slabs;
-    return FORMULA(lowering, TYPE_I32, "add(add(a, mul(b, c)), mul(d, e))", layout->start,
-                   layout->row_step, number(8 * (tile * fragment->halves + half)),
-                   layout->column_step, number(4 * fragment->run * slab + element % fragment->run));
+    unsigned row = 8 * (tile * fragment->halves + half);
+    unsigned column = 4 * fragment->run * slab + element % fragment->run;
+    return add_steps(lowering, add_steps(lowering, layout->start, number(row), layout->row_step),
+                     number(column), layout->column_step);
 }
 
 // Loads or stores the register that starts at an element.

@@ -50,8 +50,13 @@ void add_trap_if(Lowering *lowering, Operand condition, const char *message) {
     add_op(lowering, (Op){OP_TRAP, .guard = condition, .text = message});
 }
 
+Operand move_address(Lowering *lowering, Operand address, Operand offset) {
+    Type type = address.words == 2 ? TYPE_I64 : TYPE_I32;
+    return FORMULA(lowering, type, "add(a, cvt.T.i32(b))", address, offset);
+}
+
 Operand offset_address(Lowering *lowering, Operand address, uint64_t offset) {
-    return FORMULA(lowering, TYPE_I32, "add(a, b)", address, number(offset));
+    return move_address(lowering, address, number(offset));
 }
 
 Operand in_register(Lowering *lowering, Operand value) {

@@ -123,7 +123,10 @@ Operand read_extended(Lowering *lowering, const Term *term, Type type);
 Operand read_part(Lowering *lowering, const Term *term, Type type);
 Operand read_predicate(Lowering *lowering, const Term *term);
 // The low word of `[name + offset]`.
+// An address in shared memory or the stack, which has 32 bits whatever register holds it.
 Operand read_address(Lowering *lowering, const Term *term);
+// An address in that space. A global or generic one keeps all 64 bits, so that a wild one faults.
+Operand read_address_in(Lowering *lowering, PtxSpace space, const Term *term);
 // The `count` terms of `{a, b}`, or the term itself if `count` is 1. NULL after an error.
 const Term *vector_terms(Lowering *lowering, const Term *term, size_t count);
 // It is the last use of `value`. A register wider than `type` gets the value extended.
@@ -152,6 +155,8 @@ void add_store(Lowering *lowering, PtxSpace space, Type type, Operand address, O
 Operand add_to_counter(Lowering *lowering, Operand counter, Operand amount, Operand guard);
 void add_trap_if(Lowering *lowering, Operand condition, const char *message);
 Operand offset_address(Lowering *lowering, Operand address, uint64_t offset);
+// The same for an offset that is an i32. The address keeps its width.
+Operand move_address(Lowering *lowering, Operand address, Operand offset);
 Operand in_register(Lowering *lowering, Operand value);
 Operand pack_words(Lowering *lowering, const Operand *words, unsigned count);
 // Lays values of `bits` each side by side in words, and takes one out again.

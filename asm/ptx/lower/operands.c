@@ -130,6 +130,18 @@ Operand read_address(Lowering *lowering, const Term *term) {
     return read_term(lowering, term, TYPE_U32);
 }
 
+Operand read_address_in(Lowering *lowering, PtxSpace space, const Term *term) {
+    const Term *inner =
+        term->kind == TERM_ADDRESS && term->items.count == 1 ? &term->items.items[0] : term;
+    const PtxRegister *source = find_register(lowering, lowering->statement->scope, inner);
+    if (space == PTX_SHARED || space == PTX_LOCAL || space == PTX_PARAMETER ||
+        (inner == term && !term->indexed) || (source && source->bits < 64))
+        return read_address(lowering, term);
+    Operand address = read_term(lowering, inner, TYPE_U64);
+    // An access has no room for a 64-bit number.
+    return is_number(address) ? in_register(lowering, address) : address;
+}
+
 const Term *vector_terms(Lowering *lowering, const Term *term, size_t count) {
     if (term->kind == TERM_VECTOR && term->items.count == count)
         return term->items.items;

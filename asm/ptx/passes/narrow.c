@@ -1,60 +1,65 @@
-// Does 64-bit arithmetic in 32 bits where only the low word of the result is ever used. That is so
-// for nearly all address arithmetic, since the machine's addresses have 32 bits.
+// Spends no more on 64-bit arithmetic than its results need. Where only the low word is ever used,
+// as in an address in shared memory, it is done in 32 bits. Where the high word matters only so
+// that a wild address faults, it becomes .a64 arithmetic, which is exact but as quick as 32-bit.
 #include "asm/ptx/passes/passes.h"
+#include "asm/ptx/passes/walk.h"
+
+// What needs the high word of a name. Each level includes those before it.
+typedef enum { NEEDED_BY_NOTHING, NEEDED_BY_ADDRESSES, NEEDED_AS_DATA } Need;
 
 // Whether the low word of its 64-bit result depends only on the low words of its sources.
 static bool works_on_low_words(const Op *op) {
-    if (op->dest.words != 2)
-        return false;
-    switch (op->opcode) {
-    case OP_MOV:
-    case OP_SELECT:
-    case OP_PACK: return true;
-    case OP_ADD:
-    case OP_SUB:
-    case OP_MUL:
-    case OP_MUL_WIDE:
-    case OP_MAD:
-    case OP_NEG:
-    case OP_AND:
-    case OP_OR:
-    case OP_XOR:
-    case OP_NOT:
-    case OP_SHL:
-    case OP_CVT: return !type_table[op->type].is_float && !type_table[op->from].is_float;
-    default: return false;
-    }
+    bool widens = op->opcode == OP_MUL_WIDE || op->opcode == OP_CVT || op->opcode == OP_PACK;
+    return op->dest.words == 2 && (widens || opcode_computes_addresses(op->opcode)) &&
+           !type_table[op->from].is_float &&
+           (!type_table[op->type].is_float || op_has(op, FLAG_COPIES));
 }
 
-static bool demand(bool *needs_high, Operand operand) {
-    if (!is_name(operand) || operand.bits + operand.words < 2 || needs_high[operand.index])
+static bool demand(uint8_t *needs, Operand operand, Need need) {
+    if (!is_name(operand) || operand.bits + operand.words < 2 || needs[operand.index] >= need)
         return false;
-    return needs_high[operand.index] = true;
+    needs[operand.index] = need;
+    return true;
 }
 
 // Need flows from readers to writers, so going backwards settles all but loops in one round.
-static bool spread_demand(Routine *routine, bool *needs_high) {
+static bool spread_needs(Routine *routine, uint8_t *needs) {
     bool changed = false;
     for (size_t i = routine->code.count; i-- > 0;) {
         Op *op = &routine->code.items[i];
-        if (!works_on_low_words(op))
-            changed |= demand(needs_high, op->dest);
-        bool is_narrow = works_on_low_words(op) && !needs_high[op->dest.index];
+        bool passes_on = works_on_low_words(op);
+        if (!passes_on)
+            changed |= demand(needs, op->dest, NEEDED_AS_DATA);
         FOR_EACH_SOURCE (source, op) {
-            bool is_dropped = is_narrow && op->opcode == OP_PACK && source != op->list;
-            if (is_name(*source) && !is_dropped)
-                changed |= demand(needs_high, is_narrow ? operand_part(*source, 0, 1) : *source);
+            if (is_wide_argument(*source) && op->opcode != OP_MOV) // It cannot be narrowed.
+                changed |= demand(needs, op->dest, NEEDED_BY_ADDRESSES);
+            Need need = passes_on ? needs[op->dest.index] : NEEDED_AS_DATA;
+            if (op->a64.is_on && (source == &op->base || source == &op->index) &&
+                source->words == 2)
+                need = NEEDED_BY_ADDRESSES;
+            // A source that is itself a high word needs to be there, whatever it is for.
+            bool is_dropped = op->opcode == OP_PACK && source != op->list;
+            if (need == NEEDED_BY_NOTHING && is_name(*source) && !is_dropped)
+                changed |= demand(needs, operand_part(*source, 0, 1), NEEDED_AS_DATA);
+            changed |= demand(needs, *source, need);
         }
     }
     return changed;
+}
+
+static const uint8_t *find_needs(Pool *scratch, Routine *routine) {
+    uint8_t *needs = NEW_ARRAY(scratch, uint8_t, routine->names.count);
+    while (spread_needs(routine, needs))
+        continue;
+    return needs;
 }
 
 static void narrow(Op *op) {
     op->dest.words = 1;
     if (op->opcode == OP_PACK) {
         op_become_copy(op, op->list[0]);
-    } else if (op->a.kind == OPERAND_ARGUMENT && op->a.words == 2) {
-        op->opcode = OP_CVT; // An argument's words have no names of their own.
+    } else if (is_wide_argument(op->a)) {
+        op->opcode = OP_CVT;
         op->type = TYPE_U32;
         op->from = TYPE_U64;
     } else {
@@ -69,13 +74,58 @@ static void narrow(Op *op) {
 }
 
 void narrow_to_32_bits(Pool *scratch, Routine *routine) {
-    bool *needs_high = NEW_ARRAY(scratch, bool, routine->names.count);
-    while (spread_demand(routine, needs_high))
-        continue;
+    const uint8_t *needs = find_needs(scratch, routine);
     VEC_FOR_EACH (op, &routine->code)
-        if (works_on_low_words(op) && !needs_high[op->dest.index])
+        if (works_on_low_words(op) && needs[op->dest.index] == NEEDED_BY_NOTHING)
             narrow(op);
     for (size_t i = 0; i < routine->names.count; i++)
-        if (!needs_high[i])
+        if (needs[i] == NEEDED_BY_NOTHING)
             routine->names.items[i].words = 1;
+}
+
+// Makes a 32-bit value of the type stand for its extension to 64 bits.
+static void extend_source(Op *op, Slot slot, Operand value, Type type) {
+    bool is_signed = type_table[type].is_signed;
+    if (is_number(value))
+        value = number_of(2, is_signed ? (uint64_t)(int32_t)value.bits : value.bits);
+    else
+        op->a64.signed_slots |= is_signed << slot;
+    op->slots[slot] = value;
+}
+
+// An op with .a64 extends its own sources, so it does the work of a cvt or a mul.wide too.
+static void become_a64(const Walk *walk, Op *op) {
+    if (op_widens_word(op)) {
+        extend_source(op, SLOT_A, op->a, op->from);
+        op->opcode = OP_ADD;
+        op->b = number_of(2, 0);
+    } else if (op->opcode == OP_MUL_WIDE && !is_symbol(op->a) && !is_symbol(op->b)) {
+        extend_source(op, SLOT_A, op->a, op->type);
+        extend_source(op, SLOT_B, op->b, op->type);
+        op->opcode = OP_MUL;
+    } else if (opcode_computes_addresses(op->opcode)) {
+        for (Slot slot = SLOT_A; slot <= SLOT_C && op->opcode != OP_MOV; slot++) {
+            const Op *widening = walk_made_by(walk, op->slots[slot], OP_CVT);
+            if (widening && op_widens_word(widening))
+                extend_source(op, slot, widening->a, widening->from);
+        }
+    } else {
+        return;
+    }
+    op->a64.is_on = true;
+    op->type = TYPE_I64;
+    op->from = 0;
+}
+
+// The ops change in a copy, because each looks back at the others as they were.
+void mark_address_arithmetic(Pool *scratch, Routine *routine) {
+    const uint8_t *needs = find_needs(scratch, routine);
+    OpList *code = &routine->code;
+    Op *changed = pool_copy(scratch, code->items, code->count * sizeof(Op));
+    Walk walk = walk_begin(scratch, routine);
+    for (Op *op; (op = walk_next(&walk));)
+        if (works_on_low_words(op) && needs[op->dest.index] == NEEDED_BY_ADDRESSES)
+            become_a64(&walk, &changed[op - code->items]);
+    for (size_t i = 0; i < code->count; i++)
+        code->items[i] = changed[i];
 }

@@ -7,14 +7,16 @@ typedef struct {
 } Pass;
 
 static const Pass passes[] = {
-    {narrow_to_32_bits, false},   {propagate_values, false},
+    {narrow_to_32_bits, false},       {propagate_values, false},
     {tidy_branches, false}, // Some branches now have a constant guard.
-    {remove_dead_code, false},    {propagate_values, false},
-    {fold_addresses, false},      {remove_dead_code, false},
-    {fuse_multiply_adds, false},  {remove_dead_code, false},
-    {guard_short_branches, true}, {drop_needless_gathers, false},
-    {schedule_loads_early, true}, {stretch_spin_loops, false},
-    {expand_packs, false},
+    {remove_dead_code, false},        {propagate_values, false},
+    {fold_addresses, false},          {remove_dead_code, false},
+    {narrow_to_32_bits, false}, // Accesses now do without some 64-bit values.
+    {mark_address_arithmetic, false}, {remove_dead_code, false},
+    {fuse_multiply_adds, false},      {remove_dead_code, false},
+    {guard_short_branches, true},     {drop_needless_gathers, false},
+    {schedule_loads_early, true},     {stretch_spin_loops, false},
+    {mark_partial_loads, false},      {expand_packs, false},
 };
 
 static void run_pass(void (*run)(Pool *, Routine *), Routine *routine) {

@@ -16,6 +16,8 @@ void join_warp_barriers(Pool *scratch, Translation *translation);
 void narrow_to_32_bits(Pool *scratch, Routine *routine);
 void propagate_values(Pool *scratch, Routine *routine);
 void fold_addresses(Pool *scratch, Routine *routine);
+void mark_address_arithmetic(Pool *scratch, Routine *routine);
+void mark_partial_loads(Pool *scratch, Routine *routine);
 void fuse_multiply_adds(Pool *scratch, Routine *routine);
 void guard_short_branches(Pool *scratch, Routine *routine);
 void drop_needless_gathers(Pool *scratch, Routine *routine);

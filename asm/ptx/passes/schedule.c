@@ -59,11 +59,12 @@ static bool are_apart(const Op *a, const Op *b) {
     // Older kernels pass values between lanes through neighbouring shared words, with no barrier.
     if (a->space == PTX_SHARED || b->space == PTX_SHARED)
         return false;
-    uint32_t distance = b->offset.bits - a->offset.bits;
+    uint32_t distance = b->offset.bits - a->offset.bits +
+                        ((b->a64.index_addend - a->a64.index_addend) << a->scale_shift);
     return same_operand(a->base, b->base) && same_operand(a->index, b->index) &&
-           a->scale_shift == b->scale_shift && a->offset.kind == b->offset.kind &&
-           a->offset.index == b->offset.index && distance >= access_bytes(a) &&
-           -distance >= access_bytes(b);
+           a->scale_shift == b->scale_shift && a->a64.index_shift == b->a64.index_shift &&
+           a->offset.kind == b->offset.kind && a->offset.index == b->offset.index &&
+           distance >= access_bytes(a) && -distance >= access_bytes(b);
 }
 
 static bool clash_in_memory(const Op *a, const Op *b) {

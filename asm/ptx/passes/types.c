@@ -38,7 +38,7 @@ static bool is_surely_address(const Inference *inference, Operand root) {
                                inference->routine->arguments.items[root.index].is_pointer);
 }
 
-// Only a 64-bit value can be a pointer, until the last step into an address.
+// Only a 64-bit value can be a pointer, until the last step into an address of 32 bits.
 static Operand pointer_root(const Inference *inference, const Op *op, Operand operand) {
     Operand root = origin_of(inference, operand).root;
     bool may_point =
@@ -189,7 +189,7 @@ static void infer_in_routine(Pool *scratch, Routine *routine, Elements *data) {
     find_number_types(&inference);
     VEC_FOR_EACH (op, &routine->code)
         note_uses(&inference, op);
-    // Each argument is read by one mov. A pointer argument has 32 bits, which that now extends.
+    // Each argument is read by one mov.
     VEC_FOR_EACH (op, &routine->code) {
         if (op->a.kind != OPERAND_ARGUMENT)
             continue;
@@ -202,10 +202,6 @@ static void infer_in_routine(Pool *scratch, Routine *routine, Elements *data) {
         Elements seen = inference.pointees[op->a.index];
         argument->type = seen.type < TYPE_COUNT ? seen.type : TYPE_U8;
         argument->is_untyped = seen.type >= TYPE_COUNT || seen.has_floats == seen.has_integers;
-        op->opcode = OP_CVT;
-        op->type = TYPE_U64;
-        op->from = TYPE_U32;
-        op->a.words = 1;
     }
 }
 
