@@ -81,8 +81,24 @@ static bool translate_conversion(Printing *printing, Conversion conversion) {
     return true;
 }
 
+// A format that is not the compiler's own literal is in an array that a kernel or --global may
+// fill.
+static void require_unchanged(Lowering *lowering, Operand address, const char *format) {
+    if (strncmp(lowering->translation->data.items[address.index].name, ".L", 2) == 0)
+        return;
+    for (size_t i = 0; i <= strlen(format); i++) {
+        Operand byte =
+            add_load(lowering, PTX_GLOBAL, TYPE_U8, offset_address(lowering, address, i));
+        add_trap_if(
+            lowering, FORMULA(lowering, TYPE_U32, "ne(a, b)", byte, number((uint8_t)format[i])),
+            "printf's format has been changed, and simt can print only the one that was compiled");
+    }
+}
+
 // Gives the number of arguments, as CUDA's printf does, or -1 if the format has no translation.
-static int print_known(Lowering *lowering, const char *format, Operand buffer) {
+static int print_known(Lowering *lowering, Operand address, Operand buffer) {
+    const char *format = string_at(lowering, address);
+    require_unchanged(lowering, address, format);
     Printing printing = {lowering, buffer, .format.pool = lowering->pool};
     while (*format) {
         char character = *format++;
@@ -114,7 +130,7 @@ static Operand print_unknown(Lowering *lowering, Operand format, Operand buffer)
         Operand other = routine_new_label(routine);
         add_branch(lowering, FORMULA(lowering, TYPE_U32, "ne(a, b)", format, candidate), false,
                    other);
-        int count = print_known(lowering, text, buffer);
+        int count = print_known(lowering, candidate, buffer);
         add_copy(lowering, result, number(count));
         if (count >= 0)
             add_branch(lowering, NO_OPERAND, false, done);
@@ -130,7 +146,7 @@ Operand lower_vprintf(Lowering *lowering, Operand address, Operand buffer) {
     const char *format = string_at(lowering, address);
     if (!format)
         return print_unknown(lowering, address, buffer);
-    int count = print_known(lowering, format, buffer);
+    int count = print_known(lowering, address, buffer);
     if (count < 0)
         lower_refuse(lowering, pool_printf(lowering->pool, "the printf format '%.*s'",
                                            (int)strcspn(format, "\n"), format));

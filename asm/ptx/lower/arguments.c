@@ -87,7 +87,9 @@ static void add_field(Lowering *lowering, Piece field, bool in_frame) {
 }
 
 // If the kernel indexes a struct, any of it may be read, so the gaps are arguments too.
-static void add_fields(Lowering *lowering, const PtxDeclaration *parameter, bool in_frame) {
+// Those that are less than a word are padding, unless it loads less than a word from its frame.
+static void add_fields(Lowering *lowering, const PtxDeclaration *parameter, bool in_frame,
+                       bool loads_bytes) {
     uint64_t bytes = ptx_declared_bytes(parameter);
     bool is_scalar = parameter->rank == 0 && parameter->vector == 1;
     for (uint64_t offset = 0; offset < bytes;) {
@@ -98,6 +100,8 @@ static void add_fields(Lowering *lowering, const PtxDeclaration *parameter, bool
             type = parameter->type->count == 2 ? TYPE_U32 : parameter->type->element;
         else if (type == TYPE_COUNT && in_frame && offset % 4 == 0)
             type = TYPE_U32;
+        else if (type == TYPE_COUNT && in_frame && loads_bytes)
+            type = TYPE_U8;
         if (type != TYPE_COUNT)
             add_field(lowering, (Piece){parameter, offset, .type = type}, in_frame);
         offset += type == TYPE_COUNT ? 1 : type_bytes(type);
@@ -114,6 +118,10 @@ void add_arguments(Lowering *lowering) {
     const bool *is_needed = needed_locals(lowering);
     // For each local, where its parameter starts, if that had to be aligned.
     Operand *moved = NEW_ARRAY(lowering->pool, Operand, routine->locals.count);
+    bool loads_bytes = false;
+    VEC_FOR_EACH (op, &routine->code)
+        loads_bytes |= op_has(op, FLAG_READS) && type_bytes(op->type) < 4 &&
+                       (op->space == PTX_LOCAL || op->space == PTX_GENERIC);
     OpList body = routine->code;
     routine->code = (OpList){0};
     lowering->position = body.items[0].position;
@@ -124,7 +132,7 @@ void add_arguments(Lowering *lowering) {
         if (is_needed[start.index] && (*parameter)->alignment > FRAME_ALIGNMENT)
             moved[start.index] = lowering->bindings[(*parameter)->index].symbol =
                 align_local(lowering, start, *parameter);
-        add_fields(lowering, *parameter, is_needed[start.index]);
+        add_fields(lowering, *parameter, is_needed[start.index], loads_bytes);
     }
     VEC_FOR_EACH (op, &body) {
         FOR_EACH_SOURCE (source, op)

@@ -123,7 +123,10 @@ void lower_instruction(Lowering *lowering) {
     lowering->rounding = ROUND_NEAREST;
     lowering->saturates = false;
     take_types(lowering);
-    lowering->flushes = take_modifier(lowering, "ftz");
+    lowering->flushes = take_modifier(lowering, "ftz") ||
+                        (lowering->file->is_sm_1x && has_modifier(statement, "f32"));
+    if (lowering->file->narrows_doubles && has_modifier(statement, "f64"))
+        lower_refuse(lowering, "an f64 under the target map_f64_to_f32");
 
     // A guard becomes a branch around the ops, which a pass turns back into guards if they are few.
     Operand skip = NO_OPERAND;

@@ -40,6 +40,9 @@ static void lower_function(Lowering *lowering, Routine *routine) {
     PtxStatement head = {.span = function->span, .scope = function->scope};
     begin_statement(lowering, &head);
     begin_parameters(lowering);
+    if (function->unknown_directive)
+        lower_refuse(lowering,
+                     pool_printf(lowering->pool, "the directive .%s", function->unknown_directive));
     begin_barriers(lowering);
     VEC_FOR_EACH (statement, &function->body) {
         begin_statement(lowering, statement);

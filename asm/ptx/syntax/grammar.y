@@ -82,7 +82,7 @@ item
     ;
 
 targets: target | targets ',' target;
-target: NAME { parser->file->is_debug |= strcmp($1, "debug") == 0; };
+target: NAME { parser_target(parser, $1); };
 
 source_file
     : ".file" INTEGER STRING stamps {
@@ -130,7 +130,7 @@ head
     | linkage ".func" parameters NAME parameters {
           $$ = (PtxFunction){$4, @4, .is_visible = $1, .results = $3, .parameters = $5};
       }
-    | head DOT_WORD { $$ = $1; }
+    | head DOT_WORD { $$ = $1; parser_bound(&$$, $2, (Dim3){0}); }
     | head DOT_WORD volume { $$ = $1; parser_bound(&$$, $2, $3); }
     | head pragma { $$ = $1; }
     ;

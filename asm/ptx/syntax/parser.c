@@ -19,6 +19,12 @@ PtxFile *ptx_parse(Pool *pool, const Source *source, Diagnostics *diagnostics) {
     return ptx_yyparse(&parser) == 0 && diagnostics->errors == errors ? file : NULL;
 }
 
+void parser_target(PtxParser *parser, const char *name) {
+    parser->file->is_debug |= strcmp(name, "debug") == 0;
+    parser->file->is_sm_1x |= strlen(name) == 5 && strncmp(name, "sm_1", 4) == 0;
+    parser->file->narrows_doubles |= strcmp(name, "map_f64_to_f32") == 0;
+}
+
 // Others, such as .weak and .common, make no difference on this machine.
 void parser_attribute(PtxParser *parser, const char *word) {
     PtxDeclaration *attributes = &parser->attributes;
@@ -131,6 +137,17 @@ void parser_close_scope(PtxParser *parser) {
     parser->scope = parser->scope->parent;
 }
 
+// A kernel that can tell its blocks are in clusters is refused for the instructions that tell.
+static bool changes_no_result(const char *directive) {
+    static const char *const harmless[] = {
+        "noreturn",        "maxnctapersm",      "abi_preserve",  "abi_preserve_control",
+        "explicitcluster", "reqnctapercluster", "maxclusterrank"};
+    for (size_t i = 0; i < COUNT_OF(harmless); i++)
+        if (strcmp(directive, harmless[i]) == 0)
+            return true;
+    return false;
+}
+
 void parser_bound(PtxFunction *function, const char *directive, Dim3 bound) {
     if (strcmp(directive, "maxnreg") == 0)
         function->max_registers = bound.x;
@@ -140,6 +157,8 @@ void parser_bound(PtxFunction *function, const char *directive, Dim3 bound) {
         function->required_block = bound;
     else if (strcmp(directive, "minnctapersm") == 0)
         function->min_blocks = bound.x;
+    else if (!changes_no_result(directive))
+        function->unknown_directive = directive;
 }
 
 void parser_begin_function(PtxParser *parser, PtxFunction function) {

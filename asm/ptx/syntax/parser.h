@@ -20,6 +20,7 @@ PtxDeclaration *parser_variable(PtxParser *parser, const char *name, Span span);
 void parser_dimension(PtxParser *parser, PtxDeclaration *variable, uint64_t length);
 void parser_declare(PtxParser *parser, PtxDeclaration *declaration);
 // Forgets the attributes, at the end of a declaration.
+void parser_target(PtxParser *parser, const char *name);
 void parser_alignment(PtxParser *parser, uint64_t bytes, Span span);
 void parser_end_declaration(PtxParser *parser);
 void parser_label(PtxParser *parser, const char *name, Span span);

@@ -125,6 +125,7 @@ struct PtxFunction {
     // From .maxnreg, .maxntid, .minnctapersm and .reqntid. Each is 0 if it is not given.
     uint64_t max_registers, max_threads, min_blocks;
     Dim3 required_block;
+    const char *unknown_directive; // In its heading, or NULL.
     VEC(PtxStatement) body;
 };
 
@@ -135,7 +136,9 @@ typedef struct {
 
 typedef struct {
     const Source *source;
-    bool is_debug; // It was compiled with -G.
+    bool is_debug;        // It was compiled with -G.
+    bool is_sm_1x;        // For those GPUs, all arithmetic on f32 is as if it had .ftz.
+    bool narrows_doubles; // Its target has map_f64_to_f32.
     uint64_t address_bits;
     DeclarationList declarations; // Those of every scope.
     VEC(PtxSourceFile) files;
