@@ -48,7 +48,7 @@ static const Habit suffix_habits[] = {
     {"s8 s16 s32 s64", "the signed types are i8, i16, i32 and i64"},
     {"b8 b16 b32 b64", "for plain bits write u8, u16, u32 or u64"},
     {"global shared local", "the address says which memory it is; leave the suffix out"},
-    {"lo sync approx uni", "there is no need for it; leave the suffix out"},
+    {"lo approx uni", "there is no need for it; leave the suffix out"},
     {"void", "leave it out: '.func f()' takes nothing and returns nothing"},
     {"hi", "write 'mulhi'"},
 };

@@ -110,7 +110,7 @@ static inline bool expr_is_symbol(const Expr *expr) {
 // What a word such as "mad.rz.f32" says.
 typedef struct {
     uint8_t opcode, type, from, rounding, vector_shift;
-    bool has_type, is_a64, flushes;
+    bool has_type, is_a64, flushes, is_apart;
 } Mnemonic;
 
 // It has no operands yet.
@@ -120,6 +120,7 @@ static inline Instruction mnemonic_instruction(const Mnemonic *mnemonic) {
                          .from = mnemonic->from,
                          .rounding = mnemonic->rounding,
                          .flushes = mnemonic->flushes,
+                         .is_apart = mnemonic->is_apart,
                          .vector_shift = mnemonic->vector_shift,
                          .a64.is_on = mnemonic->is_a64};
 }

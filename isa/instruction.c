@@ -18,6 +18,7 @@ const char *const unit_names[UNIT_COUNT] = {"int",    "f32",    "f64",   "sfu",
 #define B FIELD("b", TYPED, B)
 #define WORD_D FIELD("d", WORD, DEST)
 #define OLD FIELD("old", TYPED, DEST)
+#define MEMBERS {"mask", ROLE_WORD, SLOT_MASK, true}
 #define ADDRESS FIELD("[address]", ADDRESS, COUNT)
 
 static const Shape
@@ -36,8 +37,8 @@ static const Shape
     SHAPE_STORE      = {2, {ADDRESS, A}},
     SHAPE_ATOMIC     = {3, {OLD, ADDRESS, A}},
     SHAPE_CAS        = {4, {OLD, ADDRESS, FIELD("expected", TYPED, A), FIELD("new", TYPED, B)}},
-    SHAPE_SHUFFLE    = {4, {D, A, FIELD("b", WORD, B), {"width", ROLE_WORD, SLOT_C, true}}},
-    SHAPE_VOTE       = {2, {WORD_D, FIELD("cond", WORD, A)}},
+    SHAPE_SHUFFLE    = {5, {D, A, FIELD("b", WORD, B), {"width", ROLE_WORD, SLOT_C, true}, MEMBERS}},
+    SHAPE_VOTE       = {3, {WORD_D, FIELD("cond", WORD, A), MEMBERS}},
     SHAPE_MASK       = {1, {FIELD("mask", WORD, A)}},
     SHAPE_MMA        = {4, {FIELD("d", TILE_SUMS, DEST), FIELD("a", TILE_A, A),
                             FIELD("b", TILE_B, B), FIELD("c", TILE_SUMS, C)}},
@@ -125,6 +126,13 @@ bool opcode_computes_addresses(Opcode opcode) {
     return memchr(opcodes, (int)opcode, sizeof opcodes) != NULL;
 }
 
+const char *opcode_apart_suffix(Opcode opcode) {
+    bool has_mask = instruction_field(&(Instruction){.opcode = opcode}, SLOT_MASK);
+    if (has_mask || opcode == OP_BARRIER || opcode == OP_BARRIER_WARP)
+        return "sync";
+    return opcode == OP_BRANCH ? "yield" : NULL;
+}
+
 static bool is_in(uint32_t types, unsigned type) {
     return type < TYPE_COUNT && (types >> type & 1);
 }
@@ -166,6 +174,8 @@ const char *instruction_suffix_error(const Instruction *instruction) {
     if (instruction->a64.is_on && !instruction_has_role(instruction, ROLE_ADDRESS) &&
         !(opcode_computes_addresses(instruction->opcode) && instruction->type == TYPE_I64))
         return "only accesses and simple integer arithmetic take .a64";
+    if (instruction->is_apart && !opcode_apart_suffix(instruction->opcode))
+        return "it takes neither .sync nor .yield";
     return conversion_error(instruction);
 }
 

@@ -82,7 +82,8 @@ typedef enum {
     SLOT_BASE,
     SLOT_INDEX,
     SLOT_OFFSET,
-    SLOT_COUNT
+    SLOT_COUNT,
+    SLOT_MASK = SLOT_INDEX // The member mask of a shuffle or a vote, which has no address.
 } Slot;
 
 // What the suffix .a64 adds: address arithmetic in 64 bits, so that nothing wraps at 32. Wherever
@@ -105,6 +106,7 @@ typedef struct {
     uint8_t vector_shift; // 1 for .v2, 2 for .v4.
     uint8_t scale_shift;
     bool guard_negated;
+    bool is_apart; // It has .sync or .yield, which serve lanes that run apart.
     A64 a64;
     Operand operands[SLOT_COUNT];
     Operand *list; // The labels of a switch, or the arguments of a print.
@@ -147,7 +149,7 @@ typedef struct {
 
 typedef struct {
     unsigned count;
-    Field fields[4];
+    Field fields[5];
 } Shape;
 
 typedef enum {
@@ -238,6 +240,20 @@ bool opcode_computes_addresses(Opcode opcode);
 
 // Whether .ftz could go with its opcode and type.
 bool instruction_can_flush(const Instruction *instruction);
+// "sync" or "yield", whichever `is_apart` stands for with this opcode; NULL if it takes neither.
+const char *opcode_apart_suffix(Opcode opcode);
+
+// Whether its lanes wait for others, which may be at another instruction of its kind.
+static inline bool instruction_syncs(const Instruction *instruction) {
+    return instruction->is_apart && instruction->opcode != OP_BRANCH;
+}
+
+// How many fields of its shape it has: a member mask comes only with .sync.
+static inline unsigned instruction_field_count(const Instruction *instruction) {
+    return opcode_table[instruction->opcode].shape->count -
+           (!instruction->is_apart && instruction_field(instruction, SLOT_MASK));
+}
+
 // NULL if the opcode and its suffixes go together; otherwise why they do not.
 const char *instruction_suffix_error(const Instruction *instruction);
 

@@ -135,6 +135,8 @@ void spell_fixed(const Program *program, const Operand *operand, Type type, Text
 
 void spell_mnemonic(const Instruction *instruction, Text *text) {
     text_add(text, opcode_table[instruction->opcode].mnemonic);
+    if (instruction->is_apart)
+        text_printf(text, ".%s", opcode_apart_suffix(instruction->opcode));
     if (instruction->a64.is_on)
         text_add(text, ".a64");
     if (instruction->a64.is_on && opcode_computes_addresses(instruction->opcode))

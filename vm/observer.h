@@ -5,7 +5,7 @@
 
 #include "vm/device.h"
 #include "vm/exec/access.h"
-#include "vm/exec/warp.h"
+#include "vm/exec/members.h"
 
 typedef struct DeviceSnapshot DeviceSnapshot;
 
@@ -49,6 +49,9 @@ typedef struct {
     // When an atomic takes effect, which for a global one in a timed run is at the next
     // multiple of sync_cycles. Atomics on one word come in the order in which they happen.
     void (*atomic)(void *context, const Warp *warp, const Op *op, const Access *access);
+    // Just before a shuffle, vote or barrier.warp with .sync takes effect, which may be long after
+    // some of its lanes issued it.
+    void (*meeting)(void *context, const Meeting *meeting);
     void (*barrier)(void *context, const Block *block); // As its warps are let through.
     void (*block_begin)(void *context, const Block *block, uint64_t cycle);
     void (*block_end)(void *context, const Block *block, uint64_t cycle);

@@ -4,29 +4,39 @@
 #include "asm/report.h"
 #include "isa/print_format.h"
 
-static void hint_form(Assembler *as, Opcode opcode) {
+// With .sync, nothing may be left out before the mask.
+static bool is_optional(const Instruction *instruction, const Field *field) {
+    return field->optional && !instruction->is_apart;
+}
+
+static void hint_form(Assembler *as, const Instruction *instruction) {
     if (!report_was_kept(as))
         return;
-    const Shape *shape = opcode_table[opcode].shape;
+    const OpcodeInfo *info = &opcode_table[instruction->opcode];
     Text form = {.pool = as->pool};
-    for (unsigned i = 0; i < shape->count; i++) {
-        const Field *field = &shape->fields[i];
-        text_printf(&form, "%s%s%s%s%s", i == 0 ? " " : "", field->optional ? "[" : "",
-                    i > 0 ? ", " : "", field->name, field->optional ? "]" : "");
+    if (instruction->is_apart)
+        text_printf(&form, ".%s", opcode_apart_suffix(instruction->opcode));
+    for (unsigned i = 0; i < instruction_field_count(instruction); i++) {
+        const Field *field = &info->shape->fields[i];
+        bool optional = is_optional(instruction, field);
+        text_printf(&form, "%s%s%s%s%s", i == 0 ? " " : "", optional ? "[" : "", i > 0 ? ", " : "",
+                    field->name, optional ? "]" : "");
     }
-    report_hint(as, "the form is: %s%s", opcode_table[opcode].mnemonic, text_string(&form));
+    report_hint(as, "the form is: %s%s", info->mnemonic, text_string(&form));
 }
 
 static bool is_list(const Field *field) {
     return field->role == ROLE_LABELS || field->role == ROLE_ARGUMENTS;
 }
 
-static bool check_operand_count(Assembler *as, const Statement *statement) {
+static bool check_operand_count(Assembler *as, const Statement *statement,
+                                const Instruction *instruction) {
     const OpcodeInfo *info = &opcode_table[statement->mnemonic.opcode];
-    size_t given = expr_count(statement->operands), most = info->shape->count, least = most;
+    size_t given = expr_count(statement->operands);
+    size_t most = instruction_field_count(instruction), least = most;
     if (most > 0) {
         const Field *last = &info->shape->fields[most - 1];
-        least -= last->optional;
+        least -= is_optional(instruction, last);
         most = is_list(last) ? SIZE_MAX : most;
     }
     if (given >= least && given <= most)
@@ -41,7 +51,7 @@ static bool check_operand_count(Assembler *as, const Statement *statement) {
                  : extra       ? "at most "
                                : "at least ",
                  wanted, plural(wanted), given);
-    hint_form(as, statement->mnemonic.opcode);
+    hint_form(as, instruction);
     if (statement->mnemonic.opcode == OP_BRANCH && extra)
         report_hint(as, "a condition goes before, as a guard: @r1 branch label");
     return false;
@@ -76,7 +86,7 @@ static void read_text(Body *body, const Expr *expr, Instruction *instruction) {
         instruction->text_length = (uint32_t)expr->length;
     } else if (expr->kind != EXPR_ERROR) {
         report_error(body->as, expr->at, "expected text in double quotes");
-        hint_form(body->as, instruction->opcode);
+        hint_form(body->as, instruction);
     }
 }
 
@@ -136,7 +146,7 @@ static void read_address(Body *body, const Expr *expr, Instruction *instruction)
                                              : "write [r2 + 4], not 4(r2)");
     } else if (expr->kind != EXPR_ERROR) {
         report_error(body->as, expr->at, "expected an address in square brackets");
-        hint_form(body->as, instruction->opcode);
+        hint_form(body->as, instruction);
     }
 }
 
@@ -162,7 +172,7 @@ static bool is_reversed_store(Assembler *as, const Statement *statement) {
         first->next->kind != EXPR_ADDRESS)
         return false;
     report_error(as, first->at, "a store's address comes first");
-    hint_form(as, OP_STORE);
+    hint_form(as, &(Instruction){.opcode = OP_STORE});
     return true;
 }
 
@@ -192,7 +202,8 @@ Instruction translate_statement(Body *body, const Statement *statement) {
         translate_call(body, statement, &instruction);
     else if (instruction.opcode == OP_RET)
         translate_return(body, statement, &instruction);
-    else if (check_operand_count(body->as, statement) && !is_reversed_store(body->as, statement))
+    else if (check_operand_count(body->as, statement, &instruction) &&
+             !is_reversed_store(body->as, statement))
         read_operands(body, statement, &instruction);
     return instruction;
 }

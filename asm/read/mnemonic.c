@@ -13,9 +13,10 @@ typedef struct {
     char name[LONGEST_MNEMONIC + 1]; // Its first part, and those that are none of the below.
     Mnemonic mnemonic;
     unsigned types, roundings, vectors;
+    const char *apart; // "sync" or "yield", if it has one.
 } Parts;
 
-// False if the part is not a type, a rounding mode, a vector's length, .ftz or .a64.
+// False if the part is not a suffix, and so belongs to the name.
 static bool take_suffix(Parts *parts, const Token *part) {
     Type type = type_named(part->text, part->length);
     if (type != TYPE_COUNT) {
@@ -28,6 +29,10 @@ static bool take_suffix(Parts *parts, const Token *part) {
             parts->roundings++;
             return true;
         }
+    }
+    if (!parts->apart && (token_is(part, "sync") || token_is(part, "yield"))) {
+        parts->apart = token_is(part, "sync") ? "sync" : "yield";
+        return parts->mnemonic.is_apart = true;
     }
     if (token_is(part, "a64"))
         return parts->mnemonic.is_a64 = true;
@@ -150,6 +155,9 @@ static const char *suffix_error(const Parts *parts) {
         return "only cvt takes two types";
     if (parts->types && mnemonic->is_a64 && opcode_computes_addresses(mnemonic->opcode))
         return "on arithmetic, .a64 takes the place of a type";
+    const char *apart = opcode_apart_suffix(mnemonic->opcode);
+    if (parts->apart && (!apart || strcmp(parts->apart, apart) != 0))
+        return "only shuffles, votes and barriers take .sync, and only branch takes .yield";
     if (parts->types && !types)
         return "it takes no type";
     if (!parts->types && types && !(types >> TYPE_I32 & 1))

@@ -6,8 +6,9 @@ typedef struct {
 
 static const BitField OPCODE = {0, 0, 10}, TYPE = {0, 10, 5}, FROM = {0, 15, 5},
                       ROUNDING = {0, 20, 2}, VECTOR = {0, 22, 2}, NEGATED = {0, 24, 1},
-                      SCALE = {0, 25, 3}, IS_A64 = {0, 31, 1}, FLUSHES = {1, 30, 1};
-static const BitField RESERVED[] = {{1, 31, 1}, {2, 30, 2}};
+                      SCALE = {0, 25, 3}, IS_A64 = {0, 31, 1}, FLUSHES = {1, 30, 1},
+                      IS_APART = {2, 30, 1};
+static const BitField RESERVED[] = {{1, 31, 1}, {2, 31, 1}};
 
 // No instruction has both a c and an address.
 static const BitField OPERANDS[SLOT_COUNT] = {
@@ -136,6 +137,7 @@ static EncodedInstruction encode_instruction(Instruction instruction, Stream *si
     put(&bits, FROM, instruction.from);
     put(&bits, ROUNDING, instruction.rounding);
     put(&bits, FLUSHES, instruction.flushes);
+    put(&bits, IS_APART, instruction.is_apart);
     put(&bits, VECTOR, instruction.vector_shift);
     put(&bits, NEGATED, instruction.guard_negated);
     put(&bits, SCALE, instruction.scale_shift);
@@ -214,6 +216,7 @@ bool decode_instruction(EncodedInstruction bits, Stream *side_table, Instruction
                                  .vector_shift = get(&bits, VECTOR),
                                  .scale_shift = get(&bits, SCALE),
                                  .guard_negated = get(&bits, NEGATED),
+                                 .is_apart = get(&bits, IS_APART),
                                  .a64.is_on = get(&bits, IS_A64)};
     size_t side_start = stream_offset(side_table);
     unsigned extended_slots = stream_a64(side_table, instruction);

@@ -60,7 +60,9 @@ static const char *slot_error(const Program *program, const Function *function,
                               const Instruction *instruction, Slot slot) {
     const Operand *operand = &instruction->operands[slot];
     const Field *field = instruction_field(instruction, slot);
-    if (operand->kind == OPERAND_NONE && (!field || field->optional))
+    if (slot == SLOT_MASK && !instruction->is_apart)
+        field = NULL;
+    if (operand->kind == OPERAND_NONE && (!field || (field->optional && !instruction->is_apart)))
         return NULL;
     if (slot == SLOT_GUARD || instruction_extends(instruction, slot))
         return register_error(function, operand, 1);
@@ -125,8 +127,9 @@ static const char *modifier_error(const Instruction *instruction) {
         return "an operand cannot be extended in that way";
     if (instruction->vector_shift > 2)
         return "a vector holds two or four values";
-    if (instruction->scale_shift >
-        (instruction->operands[SLOT_INDEX].kind == OPERAND_NONE ? 0 : MAX_SCALE_SHIFT))
+    bool has_index =
+        instruction->operands[SLOT_INDEX].kind != OPERAND_NONE && !instruction->is_apart;
+    if (instruction->scale_shift > (has_index ? MAX_SCALE_SHIFT : 0))
         return "an address cannot have that scale";
     if (instruction->guard_negated && !instruction_is_guarded(instruction))
         return "it negates a guard that it does not have";

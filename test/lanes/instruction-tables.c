@@ -31,6 +31,8 @@ static void print_row(const OpcodeInfo *info) {
     printf("| `%s", info->mnemonic);
     for (unsigned i = 0; i < info->shape->count; i++) {
         const Field *field = &info->shape->fields[i];
+        if (field->slot == SLOT_MASK) // The text beside the table gives the form with .sync.
+            continue;
         if (field->optional)
             printf(i ? "[, %s]" : " [%s]", field->name);
         else

@@ -1,18 +1,12 @@
 #include "vm/exec/barriers.h"
 
 #include "vm/exec/core.h"
+#include "vm/exec/members.h"
 #include "vm/exec/paths.h"
-
-#include <string.h>
+#include "vm/exec/progress.h"
 
 static bool is_block_barrier(const Op *op) {
     return op->instruction->opcode == OP_BARRIER;
-}
-
-static void take_path(Warp *warp, Path *path) {
-    warp->path = *path;
-    memmove(path, path + 1, (size_t)(VEC_LAST(&warp->waiting) - path) * sizeof *path);
-    warp->waiting.count--;
 }
 
 static void unpark(Warp *warp, Path *path) {
@@ -91,23 +85,46 @@ static void merge(Warp *warp, LaneMask those) {
     warp->path.rejoin = rejoin;
 }
 
-static void park(Warp *warp) {
+// Whether two groups of lanes count as being at the same place. Without .sync or a member mask,
+// that must be one instruction.
+static bool are_partners(const Path *one, const Path *other) {
+    if (!one->pc->syncs || !other->pc->syncs)
+        return one->pc == other->pc;
+    return one->pc->instruction->opcode == other->pc->instruction->opcode &&
+           one->wanted == other->wanted;
+}
+
+// Moves the running path to the stack. False if that faults.
+static bool park(Warp *warp) {
     Path *path = &warp->path;
     for (size_t i = 0; warp->parked && i < warp->waiting.count; i++) {
         Path other = warp->waiting.items[i];
         if (other.state != PATH_PARKED)
             continue;
-        if (other.pc != path->pc && is_block_barrier(other.pc) && is_block_barrier(path->pc)) {
+        bool is_partner = are_partners(path, &other);
+        if (!is_partner && is_block_barrier(other.pc) && is_block_barrier(path->pc)) {
             fault_with(warp, other);
-            return;
+            return false;
         }
-        if (other.pc == path->pc && (other.wanted & path->wanted) && other.depth == path->depth)
+        if (is_partner && other.pc == path->pc && (other.wanted & path->wanted) &&
+            other.depth == path->depth)
             merge(warp, other.lanes);
     }
     path->state = PATH_PARKED;
     warp->parked |= path->lanes;
     paths_push(warp, *path);
-    paths_run_next(warp);
+    return true;
+}
+
+// Only `lanes` wait here, so the other active ones reconverge with them at the next instruction.
+static void set_apart(Warp *warp, LaneMask lanes) {
+    Path *path = &warp->path;
+    if (lanes == path->lanes)
+        return;
+    paths_note_split(warp, lanes);
+    paths_push(warp, (Path){path->pc + 1, path->rejoin, path->lanes, .depth = path->depth});
+    path->rejoin = path->pc + 1;
+    path->lanes = lanes;
 }
 
 void barriers_arrive(Warp *warp, LaneMask lanes, LaneMask wanted) {
@@ -122,14 +139,24 @@ void barriers_arrive(Warp *warp, LaneMask lanes, LaneMask wanted) {
         }
         return;
     }
-    if (lanes != path->lanes) { // A guard is a branch over the barrier.
-        paths_note_split(warp, lanes);
-        paths_push(warp, (Path){path->pc + 1, path->rejoin, path->lanes, .depth = path->depth});
-        path->rejoin = path->pc + 1;
-        path->lanes = lanes;
-    }
+    set_apart(warp, lanes);
     path->wanted = wanted;
-    park(warp);
+    if (park(warp))
+        paths_run_next(warp);
+}
+
+void barriers_wait_for_members(Warp *warp, LaneMask lanes) {
+    const Op *op = warp->path.pc;
+    set_apart(warp, first_members(warp, op, lanes).lanes);
+    const Path arrival = warp->path;
+    for (Members members; lanes; lanes &= ~members.lanes) {
+        members = first_members(warp, op, lanes);
+        warp->path = arrival;
+        warp->path.lanes = members.lanes;
+        warp->path.wanted = members.mask;
+        park(warp);
+    }
+    paths_run_next(warp);
 }
 
 void barriers_release(Warp *warp) {
@@ -141,46 +168,51 @@ void barriers_release(Warp *warp) {
     paths_go(warp, warp->path.pc);
 }
 
-static LaneMask lanes_parked_at(const Warp *warp, const Op *pc) {
+// The parked lanes that are partners of a parked path, its own included.
+static LaneMask partners_of(const Warp *warp, const Path *parked) {
     LaneMask lanes = 0;
     VEC_FOR_EACH (path, &warp->waiting)
-        if (path->state == PATH_PARKED && path->pc == pc)
+        if (path->state == PATH_PARKED && are_partners(path, parked))
             lanes |= path->lanes;
     return lanes;
 }
 
-// Frees each barrier.warp whose lanes have all come or exited. Gives the lanes that are still
-// awaited anywhere.
-static LaneMask release_warp_barriers(Warp *warp) {
-    LaneMask complete = 0, awaited = 0;
+// Lets parked lanes go on. If they wait at shuffles or votes, those now take effect.
+static void release(Warp *warp, Members members) {
+    Meeting meeting = {warp, .members = members};
+    VEC_FOR_EACH (path, &warp->waiting) {
+        if (path->state != PATH_PARKED || !(path->lanes & members.lanes))
+            continue;
+        FOR_EACH_LANE (lane, path->lanes)
+            meeting.at[lane] = path->pc;
+        unpark(warp, path);
+    }
+    if (meeting.at[lowest_lane(members.lanes)]->syncs)
+        members_meet(&meeting);
+}
+
+// Releases each wait within the warp whose lanes have all come or exited.
+static Awaited release_complete(Warp *warp) {
+    Awaited awaited = {0};
+    LaneMask complete = 0; // Partners at a plain barrier.warp may name different masks.
     VEC_FOR_EACH (path, &warp->waiting) {
         if (path->state != PATH_PARKED)
             continue;
-        LaneMask missing = path->wanted & warp->live & ~lanes_parked_at(warp, path->pc);
-        awaited |= missing;
-        if (!missing && !is_block_barrier(path->pc))
+        LaneMask partners = partners_of(warp, path);
+        LaneMask missing = path->wanted & warp->live & ~partners;
+        awaited.lanes |= missing;
+        if (is_block_barrier(path->pc))
+            continue;
+        if (missing)
+            awaited.by_members |= path->pc->syncs;
+        else if (path->pc->syncs)
+            release(warp, (Members){partners, path->wanted});
+        else
             complete |= path->lanes;
     }
-    VEC_FOR_EACH (path, &warp->waiting)
-        if (path->state == PATH_PARKED && (path->lanes & complete))
-            unpark(warp, path);
+    if (complete)
+        release(warp, (Members){.lanes = complete});
     return awaited;
-}
-
-// The highest path that is not parked and has some of `wanted` to itself; with `whole`, all its
-// lanes to itself. Those lanes go in `own`.
-static Path *find_free_path(const Warp *warp, LaneMask wanted, bool whole, LaneMask *own) {
-    LaneMask above = 0;
-    for (size_t i = warp->waiting.count; i-- > 0;) {
-        Path *path = &warp->waiting.items[i];
-        LaneMask lanes = path->lanes & warp->live;
-        *own = lanes & ~above;
-        // One with no lanes left is given too, so that it is dropped.
-        if (path->state != PATH_PARKED && (whole ? *own == lanes : (*own & wanted) != 0))
-            return path;
-        above |= lanes;
-    }
-    return NULL;
 }
 
 static Path *find_parked(const Warp *warp, LaneMask lanes) {
@@ -190,28 +222,33 @@ static Path *find_parked(const Warp *warp, LaneMask lanes) {
     return path;
 }
 
+// In a deadlock, the shuffle or vote that has waited longest goes on without its missing lanes.
+// GPUs often forgive a mask that is too wide, so this is left for the checker to report.
+static bool give_up_waiting(Warp *warp) {
+    VEC_FOR_EACH (path, &warp->waiting) {
+        if (path->state == PATH_PARKED && path->pc->compute) {
+            release(warp, (Members){partners_of(warp, path), path->wanted});
+            return true;
+        }
+    }
+    return false;
+}
+
 bool barriers_choose_path(Warp *warp) {
-    LaneMask awaited = release_warp_barriers(warp), own;
-    Path *path = find_free_path(warp, ALL_LANES, true, &own);
-    if (path) {
-        take_path(warp, path);
-        return true;
-    }
-    // Awaited lanes may be waiting in turn, at a rejoining point. They go past it.
-    path = find_free_path(warp, awaited, false, &own);
-    if (path) {
-        warp->path = *path;
-        warp->path.lanes = own;
-        path->lanes &= ~own;
-        return true;
-    }
-    if (!awaited) {
-        take_path(warp, find_parked(warp, ALL_LANES));
+    Awaited awaited;
+    do {
+        awaited = release_complete(warp);
+        if (progress_choose_path(warp, awaited))
+            return true;
+    } while (give_up_waiting(warp));
+
+    if (!awaited.lanes) {
+        paths_take(warp, find_parked(warp, ALL_LANES));
         warp->state = WARP_AT_BARRIER;
         return false;
     }
-    Path there = *find_parked(warp, awaited);
-    take_path(warp, find_parked(warp, ~lanes_parked_at(warp, there.pc)));
+    Path there = *find_parked(warp, awaited.lanes);
+    paths_take(warp, find_parked(warp, ~partners_of(warp, &there)));
     fault_with(warp, there);
     return false;
 }

@@ -6,6 +6,8 @@
 
 // `lanes` reach the barrier or barrier.warp at the warp's pc, and wait there for `wanted`.
 void barriers_arrive(Warp *warp, LaneMask lanes, LaneMask wanted);
+// `lanes` wait at the instruction at the warp's pc, each for the lanes of its own member mask.
+void barriers_wait_for_members(Warp *warp, LaneMask lanes);
 // Lets a warp that is WARP_AT_BARRIER go on. It may exit at once.
 void barriers_release(Warp *warp);
 

@@ -2,8 +2,10 @@
 
 #include "vm/exec/barriers.h"
 #include "vm/exec/core.h"
+#include "vm/exec/members.h"
 #include "vm/exec/output.h"
 #include "vm/exec/paths.h"
+#include "vm/exec/progress.h"
 
 #define UNUSED __attribute__((unused))
 
@@ -69,6 +71,11 @@ static const Op *function_at(const LaunchState *launch, uint32_t address) {
     return callable ? op : NULL;
 }
 
+static bool do_yield(UNUSED Core *core, Warp *warp, const Op *op, LaneMask acting) {
+    progress_yield(warp, op, acting);
+    return false;
+}
+
 static bool do_call(UNUSED Core *core, Warp *warp, const Op *op, LaneMask acting) {
     paths_call(warp, &(Arm){op->target, acting}, 1);
     return false;
@@ -130,13 +137,14 @@ Executor *control_executor(const Op *op) {
     if (op->kind == KIND_FUNCTION_END)
         return do_trap;
     switch (op->instruction->opcode) {
+    case OP_BRANCH: return do_yield;
     case OP_SWITCH: return do_switch;
     case OP_CALL: return op->target ? do_call : do_indirect_call;
     case OP_RET: return do_return;
     case OP_EXIT: return do_exit;
     case OP_TRAP: return do_trap;
     case OP_BARRIER: return do_barrier;
-    case OP_BARRIER_WARP: return do_warp_barrier;
+    case OP_BARRIER_WARP: return op->syncs ? members_arrive : do_warp_barrier;
     case OP_PRINT: return do_print;
     default: return do_nothing;
     }

@@ -1,4 +1,4 @@
-// The instructions that compute nothing and touch no memory, other than `branch`.
+// The instructions that compute nothing and touch no memory, other than a plain `branch`.
 #ifndef VM_EXEC_CONTROL_H
 #define VM_EXEC_CONTROL_H
 

@@ -99,6 +99,8 @@ static bool computation_may_fault(const Instruction *instruction) {
     const Operand *b = &instruction->operands[SLOT_B], *c = &instruction->operands[SLOT_C];
     if (instruction_has(instruction, FLAG_DIVIDES) && !type_table[instruction->type].is_float)
         return b->kind != OPERAND_CONSTANT || (uint32_t)b->bits == 0;
+    if (instruction_syncs(instruction))
+        return true;
     if (instruction_has(instruction, FLAG_CROSSES | FLAG_COPIES))
         return c->kind != OPERAND_NONE; // A shuffle's width.
     return instruction->opcode == OP_MMA;
@@ -116,7 +118,7 @@ static OpKind kind_of(const Instruction *instruction) {
         return KIND_LOAD;
     if (instruction_has(instruction, FLAG_WRITES))
         return KIND_STORE;
-    if (instruction->opcode == OP_BRANCH)
+    if (instruction->opcode == OP_BRANCH && !instruction->is_apart)
         return KIND_BRANCH;
     if (instruction->operands[SLOT_DEST].kind == OPERAND_NONE)
         return KIND_OTHER;
@@ -174,7 +176,10 @@ static void decode_operands(Decoder *decoder, Op *op) {
         [SLOT_INDEX] = &op->scaled};
     for (Slot slot = 0; slot < SLOT_OFFSET; slot++)
         *refs[slot] = decode_operand(decoder, instruction, &operands[slot]);
-    decode_address(decoder, op);
+    if (op_touches_memory(op))
+        decode_address(decoder, op);
+    if (instruction->opcode == OP_BARRIER_WARP)
+        op->mask = op->a;
     if (instruction_has(instruction, FLAG_CROSSES | FLAG_COPIES) &&
         operands[SLOT_C].kind == OPERAND_NONE)
         op->c = constant_rows(decoder, WARP_LANES, 1, false); // A shuffle's width.
@@ -195,6 +200,7 @@ static void decode_instruction(Decoder *decoder, Op *op) {
     const Instruction *instruction = op->instruction;
     const Operand *a = &instruction->operands[SLOT_A];
     op->kind = kind_of(instruction);
+    op->syncs = instruction_syncs(instruction);
     op->pauses = instruction_has(instruction, FLAG_PAUSES);
     op->polls = instruction->opcode == OP_LOAD_VOLATILE || instruction->opcode == OP_ATOM_CAS ||
                 instruction->opcode == OP_ATOM_EXCH;

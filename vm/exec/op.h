@@ -50,6 +50,7 @@ struct Op {
     bool needs_setup; // It has a guard or reads smClock.
     bool reads_clock : 1;
     bool polls : 1; // It is of the kind with which one warp waits for another.
+    bool syncs : 1; // It has .sync: see members.h.
     uint8_t access_bytes, scale_shift;
     bool plain; // It computes a result in every active lane, and can do nothing else.
     uint16_t flops;
@@ -57,7 +58,10 @@ struct Op {
     RowRef guard;
     LaneMask guard_flip; // The lanes that act are those where the guard is non-zero, xor this.
     uint32_t index;      // Its place in the program's code.
-    RowRef base, scaled;
+    RowRef base;
+    union {
+        RowRef scaled, mask; // An address's index, or a member mask.
+    };
     uint32_t offset;
 
     // For the timing model. Registers go by their scoreboard_entry; 0 stands for none.

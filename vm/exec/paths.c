@@ -24,8 +24,14 @@ void paths_run_next(Warp *warp) {
         warp->live &= ~path->lanes;
     }
     path->lanes = 0;
-    warp->waiting.count = 0;
+    warp->waiting.count = warp->spins = 0;
     warp->state = WARP_EXITED;
+}
+
+void paths_take(Warp *warp, Path *path) {
+    warp->path = *path;
+    memmove(path, path + 1, (size_t)(VEC_LAST(&warp->waiting) - path) * sizeof *path);
+    warp->waiting.count--;
 }
 
 void paths_arrive(Warp *warp) {
@@ -75,7 +81,7 @@ static inline void run_arms(Warp *warp, const Arm *arms, unsigned count, const O
     paths_go(warp, arms[0].pc);
 }
 
-void paths_split(Warp *warp, const Arm *arms, unsigned count) {
+const Op *paths_diverge(Warp *warp, const Arm *arms, unsigned count) {
     const Path *path = &warp->path;
     warp->block->core->counts.divergent_branches++;
     for (unsigned i = 1; i < count; i++)
@@ -85,7 +91,11 @@ void paths_split(Warp *warp, const Arm *arms, unsigned count) {
     const Op *rejoin = path->pc->rejoin ? path->pc->rejoin : path->rejoin;
     if (rejoin != path->rejoin)
         paths_push(warp, (Path){rejoin, path->rejoin, path->lanes, .depth = path->depth});
-    run_arms(warp, arms, count, rejoin, path->depth);
+    return rejoin;
+}
+
+void paths_split(Warp *warp, const Arm *arms, unsigned count) {
+    run_arms(warp, arms, count, paths_diverge(warp, arms, count), warp->path.depth);
 }
 
 void paths_call(Warp *warp, const Arm *arms, unsigned count) {

@@ -29,12 +29,25 @@ void paths_call(Warp *warp, const Arm *arms, unsigned count);
 void paths_return(Warp *warp, LaneMask lanes);
 void paths_exit(Warp *warp, LaneMask lanes);
 
-// The rest is for barriers.c, which shares the stack, and for reports.
+static inline void paths_branch(Warp *warp, const Op *op, LaneMask taking) {
+    LaneMask falling = warp->path.lanes & ~taking;
+    if (!falling || op->target == op + 1)
+        paths_go(warp, op->target);
+    else
+        paths_split(warp, (Arm[]){{op + 1, falling}, {op->target, taking}}, 2);
+}
+
+// The rest is for barriers.c and progress.c, which share the stack, and for reports.
 
 static inline void paths_push(Warp *warp, Path path) {
     VEC_PUSH(warp->block->core->pool, &warp->waiting, path);
 }
 
+// Takes an entry from anywhere in the stack, and makes it the running one.
+void paths_take(Warp *warp, Path *path);
+// The first half of paths_split: makes sure that an entry waits for the arms, and gives their
+// reconvergence point.
+const Op *paths_diverge(Warp *warp, const Arm *arms, unsigned count);
 // The running path is over, or on the stack: runs another, or leaves the warp waiting or exited.
 void paths_run_next(Warp *warp);
 // Remembers that the instruction at the warp's pc parts these lanes from the other active ones.

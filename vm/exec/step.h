@@ -33,11 +33,7 @@ ALWAYS_INLINE LaneMask acting_lanes(const Core *core, const Warp *warp, const Op
 ALWAYS_INLINE bool act(Core *core, Warp *warp, const Op *op, LaneMask acting) {
     if (op->kind != KIND_BRANCH)
         return op->execute(core, warp, op, acting);
-    LaneMask falling = warp->path.lanes & ~acting;
-    if (!falling || op->target == op + 1)
-        paths_go(warp, op->target);
-    else
-        paths_split(warp, (Arm[]){{op + 1, falling}, {op->target, acting}}, 2);
+    paths_branch(warp, op, acting);
     return false;
 }
 

@@ -2,6 +2,7 @@
 
 #include "vm/exec/control.h"
 #include "vm/exec/load_store.h"
+#include "vm/exec/members.h"
 
 static bool compute(Core *core, Warp *warp, const Op *op, LaneMask acting) {
     op->compute(&op->operands, &warp->banks, &acting, 1);
@@ -24,7 +25,7 @@ static bool checked_shuffle(Core *core, Warp *warp, const Op *op, LaneMask actin
         if (width == 0 || width > WARP_LANES || (width & (width - 1)))
             return warp_fault(warp, FAULT_SHUFFLE_WIDTH, lane, width);
     }
-    return compute(core, warp, op, acting);
+    return op->syncs ? members_arrive(core, warp, op, acting) : compute(core, warp, op, acting);
 }
 
 static bool checked_mma(Core *core, Warp *warp, const Op *op, LaneMask acting) {
@@ -63,7 +64,9 @@ static Executor *checked_executor(const Instruction *instruction) {
         return extend_and_compute;
     if (instruction->opcode == OP_MMA)
         return checked_mma;
-    return instruction_has(instruction, FLAG_DIVIDES) ? checked_divide : checked_shuffle;
+    if (instruction_has(instruction, FLAG_DIVIDES))
+        return checked_divide;
+    return instruction_has(instruction, FLAG_COPIES) ? checked_shuffle : members_arrive;
 }
 
 void SIMD_NAME(op_bind)(Op *op) {

@@ -28,17 +28,19 @@ typedef struct {
 typedef enum {
     PATH_READY,   // It runs when no path above it on the stack holds any of its lanes.
     PATH_CALLING, // The same, and the instruction before its pc is the call that they are in.
-    PATH_PARKED,  // Its pc is a barrier at which it waits.
+    PATH_PARKED,  // Its pc is a barrier, shuffle or vote at which it waits for other lanes.
+    PATH_YIELDED, // It was spinning, and has let the warp's other lanes have a turn.
 } PathState;
 
 // Some lanes of a warp, and where they go next.
 typedef struct {
     const Op *pc;
-    const Op *rejoin; // The path ends here, where one below it waits for its lanes. May be NULL.
-    LaneMask lanes;   // Of a waiting path, only those that are also live count.
-    LaneMask wanted;  // Of a parked path: the lanes that must come before it goes on.
-    uint32_t depth;   // In calls.
-    PathState state;
+    const Op *rejoin;  // The path ends here, where one below it waits for its lanes. May be NULL.
+    LaneMask lanes;    // Of a waiting path, only those that are also live count.
+    LaneMask wanted;   // Of a parked path: the lanes that must come before it goes on.
+    uint32_t depth;    // In calls.
+    uint8_t state;     // A PathState.
+    uint16_t patience; // How many more yields it lets pass before its lanes overtake.
 } Path;
 
 // An instruction that sent `part` of `whole` its own way; kept to explain a fault.
@@ -70,13 +72,14 @@ struct Warp {
     Block *block;
     WarpState state;
     LaneMask live;   // Threads that have not exited.
-    LaneMask parked; // Those of them that wait at a barrier.
+    LaneMask parked; // Those of them whose path is parked or has yielded.
     uint32_t index;  // In its block.
     VEC(Path) waiting;
     VEC(Row *) stack_pages; // From the top of the stack down; NULL where none was touched.
     uint64_t charged_bytes; // Its part of the memory limit.
     uint32_t charged_depth;
-    Text output; // Printed since the last barrier.
+    uint32_t spins; // How often branch.yield has been taken since all its lanes took one.
+    Text output;    // Printed since the last barrier.
     VEC(Split) splits;
 };
 

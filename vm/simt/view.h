@@ -5,7 +5,7 @@
 
 #include "vm/exec/core.h"
 
-typedef enum { ENTRY_READY, ENTRY_CALLING, ENTRY_BLOCKED } EntryState;
+typedef enum { ENTRY_READY, ENTRY_CALLING, ENTRY_BLOCKED, ENTRY_YIELDED } EntryState;
 
 typedef struct {
     const Op *pc, *reconverge_at;

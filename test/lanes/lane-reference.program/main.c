@@ -145,7 +145,7 @@ static void check_random_warp(const Instruction *instruction, uint64_t *seed) {
     const Shape *shape = opcode_table[instruction->opcode].shape;
     Warp warp = {.source = {0, 4, 8}, .source_words = {1, 1, 1}, .mask = ALL_LANES};
     memset(warp.registers, 0x5a, sizeof warp.registers);
-    for (unsigned i = 1; i < shape->count; i++)
+    for (unsigned i = 1; i < instruction_field_count(instruction); i++)
         fill_source(instruction, &shape->fields[i], &warp, seed);
     warp.d_words = field_words(instruction, &shape->fields[0]);
     warp.d = splitmix64(seed) % 4 * 4;
