@@ -48,7 +48,12 @@ typedef struct {
     uint32_t dynamic_offset; // From ADDRESS_SHARED: where those end and the launch's bytes begin.
 } KernelNeeds;
 
-// Shared variables whose addresses the launch passes as arguments count as reached.
-KernelNeeds kernel_needs(Pool *pool, const Program *program, const Launch *launch);
+// It reads each function once, so that a launch costs only a walk of its kernel's calls.
+typedef struct NeedsFinder NeedsFinder;
+
+NeedsFinder *needs_finder_new(Pool *pool, const Program *program);
+// Shared variables whose addresses the launch passes as arguments count as reached. `reaches` and
+// `functions` last until the next call.
+KernelNeeds kernel_needs(NeedsFinder *finder, const Launch *launch);
 
 #endif

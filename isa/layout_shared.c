@@ -186,18 +186,42 @@ static void add_shared_needs(const Program *program, const IndexList *reached, c
     needs->dynamic_offset = uses_launch_bytes ? max_u64(end, dynamic_start) : end;
 }
 
-KernelNeeds kernel_needs(Pool *pool, const Program *program, const Launch *launch) {
-    KernelNeeds needs = {.reaches = NEW_ARRAY(pool, bool, program->functions.count)};
-    Pool *scratch = pool_new(pool);
-    Reach *reach = reach_new(scratch, program, launch);
+typedef struct {
+    bool is_known;
+    KernelNeeds needs; // Of its own instructions.
+} FunctionNeeds;
+
+struct NeedsFinder {
+    Reach *reach;
+    bool *reaches;
+    FunctionNeeds *functions;
+};
+
+NeedsFinder *needs_finder_new(Pool *pool, const Program *program) {
+    NeedsFinder *finder = NEW(pool, NeedsFinder);
+    *finder = (NeedsFinder){reach_new(pool, program, NULL),
+                            NEW_ARRAY(pool, bool, program->functions.count),
+                            NEW_ARRAY(pool, FunctionNeeds, program->functions.count)};
+    return finder;
+}
+
+KernelNeeds kernel_needs(NeedsFinder *finder, const Launch *launch) {
+    Reach *reach = finder->reach;
+    const Program *program = reach->program;
+    VEC_FOR_EACH (index, &reach->functions)
+        finder->reaches[*index] = false;
     reach_start(reach, launch->kernel);
     reach_add_arguments(reach, launch);
+    KernelNeeds needs = {finder->reaches, .functions = reach->functions};
     VEC_FOR_EACH (index, &reach->functions) {
-        needs.reaches[*index] = true;
-        VEC_PUSH(pool, &needs.functions, *index);
-        add_code_needs(program, &program->functions.items[*index], &needs);
+        FunctionNeeds *own = &finder->functions[*index];
+        if (!own->is_known)
+            add_code_needs(program, &program->functions.items[*index], &own->needs);
+        own->is_known = needs.reaches[*index] = true;
+        needs.registers = max_u64(needs.registers, own->needs.registers);
+        needs.specials |= own->needs.specials;
+        needs.tensor_types |= own->needs.tensor_types;
     }
     add_shared_needs(program, &reach->variables, launch, &needs);
-    pool_destroy(scratch);
     return needs;
 }

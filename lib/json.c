@@ -55,6 +55,11 @@ void json_push(json_t **array, json_t *value) {
         spoil(array);
 }
 
+void json_merge(json_t **object, json_t *value) {
+    if (json_object_update_new(*object, value) != 0)
+        spoil(object);
+}
+
 typedef struct {
     Text *text;
     const char *bytes; // The piece in hand.

@@ -16,6 +16,8 @@ json_t *json_count(uint64_t count);
 // These take over `value`. A key such as "shared.passes" reaches into an inner object.
 void json_put(json_t **object, const char *key, json_t *value);
 void json_push(json_t **array, json_t *value);
+// Puts each member of `value`.
+void json_merge(json_t **object, json_t *value);
 
 // Adds the value, indented, and a newline. It takes over the value.
 void json_add_to_text(Text *text, json_t *value);

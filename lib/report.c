@@ -1,6 +1,7 @@
 #include "lib/report.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { REPORT_FORMAT = 1 };
 
@@ -56,7 +57,8 @@ static json_t *finding_json(const Program *program, const Finding *finding) {
     return object;
 }
 
-json_t *run_json(const Run *run) {
+// All but the launches.
+static json_t *run_json(const Run *run) {
     char digest[17];
     snprintf(digest, sizeof digest, "%016" PRIx64, machine_digest(run->machine));
     json_t *object = json_object();
@@ -81,10 +83,39 @@ json_t *run_json(const Run *run) {
     VEC_FOR_EACH (finding, &run->findings)
         json_push(&findings, finding_json(run->program, *finding));
     json_put(&object, "findings", findings);
-
-    json_t *launches = json_array();
-    for (size_t i = 0; i < device_launch_count(run->device); i++)
-        json_push(&launches, launch_json(run, i));
-    json_put(&object, "launches", launches);
     return object;
+}
+
+// Adds what another text has, with every line but the first indented by so many spaces more.
+static void add_indented(Text *text, const Text *lines, int spaces) {
+    const char *line = lines->bytes, *last = line + lines->length - 1; // That is a newline.
+    for (const char *end; (end = strchr(line, '\n')) != last; line = end + 1) {
+        text_append(text, line, (size_t)(end + 1 - line));
+        text_append(text, "        ", (size_t)spaces);
+    }
+    text_append(text, line, (size_t)(last - line));
+}
+
+// A launch takes ten times as much memory in Jansson as it does as text, so they go one at a time.
+void run_write_json(const Run *run, MoreJson *more, void *context, Text *text) {
+    json_add_to_text(text, run_json(run));
+    text_truncate(text, text->length - strlen("\n}\n"));
+    text_add(text, ",\n  \"launches\": [");
+    Text piece = {.pool = text->pool};
+    size_t count = device_launch_count(run->device);
+    for (size_t i = 0; i < count; i++) {
+        json_t *additions = more ? more(context, i) : json_object(), *launch = launch_json(run, i);
+        json_merge(&launch, additions);
+        text_truncate(&piece, 0);
+        json_add_to_text(&piece, launch);
+        text_add(text, i > 0 ? ",\n    " : "\n    ");
+        add_indented(text, &piece, 4);
+    }
+    text_add(text, count > 0 ? "\n  ]" : "]");
+
+    text_truncate(&piece, 0);
+    json_add_to_text(&piece, more ? more(context, WHOLE_RUN) : json_object());
+    bool has_more = strcmp(piece.bytes, "{}\n") != 0;
+    text_printf(text, "%s%s", has_more ? "," : "\n", piece.bytes + 1);
+    pool_free(piece.bytes);
 }

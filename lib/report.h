@@ -5,7 +5,10 @@
 #include "lib/json.h"
 #include "lib/statistics.h"
 
-// The caller may add to it before json_add_to_text. NULL if memory ran out.
-json_t *run_json(const Run *run);
+// Gives an object whose members are to be added to a launch's, or for WHOLE_RUN, to the run's.
+typedef json_t *MoreJson(void *context, size_t launch);
+
+// `more` may be NULL.
+void run_write_json(const Run *run, MoreJson *more, void *context, Text *text);
 
 #endif

@@ -2,16 +2,23 @@
 
 bool run_start(Run *run, Pool *pool, const DeviceOptions *options, Diagnostics *diagnostics) {
     run->timed = !options->fast;
-    run->device = device_new(pool, run->program, run->machine, options, diagnostics);
-    return run->device != NULL;
+    run->device = device_new(pool, run->machine, options);
+    run->script = script_start(pool, run->device, run->program, diagnostics);
+    if (!run->script) {
+        device_free(run->device);
+        run->device = NULL;
+    }
+    return run->script != NULL;
 }
 
 LaunchStatistics run_launch_statistics(const Run *run, size_t launch) {
-    return device_launch_statistics(run->device, launch);
+    return script_launch_statistics(run->script, launch);
 }
 
 const uint8_t *run_global(const Run *run, uint32_t variable) {
-    return device_global(run->device, variable);
+    const Variable *global = &run->program->variables.items[variable];
+    return global->bytes > 0 ? device_bytes(run->device, global->address, global->bytes)
+                             : (const uint8_t *)"";
 }
 
 void run_conclude(Run *run, Pool *pool, DeviceStatus status, Diagnostics *diagnostics) {

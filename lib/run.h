@@ -2,6 +2,8 @@
 #ifndef LIB_RUN_H
 #define LIB_RUN_H
 
+#include "analysis/fault.h"
+#include "lib/script.h"
 #include "vm/check/check.h"
 
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
     const char *message; // What device_report said, after a fault or a limit; otherwise NULL.
     Checker *checker;    // NULL if the run is not checked.
     FindingList findings;
+    ScriptHost *script;
 } Run;
 
 // Makes the run's device, which device_free frees. False, with errors, if the program does not fit

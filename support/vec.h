@@ -5,6 +5,7 @@
 #include "support/pool.h"
 
 #include <stdint.h>
+#include <string.h>
 
 #define VEC(Type)                                                                                  \
     struct {                                                                                       \
@@ -27,6 +28,23 @@ void *vec_grow(Pool *pool, void *items, size_t *capacity, size_t needed, size_t 
 // The value must not itself read or change the array's count.
 #define VEC_PUSH(pool, vec, ...)                                                                   \
     (VEC_RESERVE(pool, vec, (vec)->count + 1), (void)((vec)->items[(vec)->count++] = (__VA_ARGS__)))
+
+// These keep the order of the other elements.
+#define VEC_INSERT(pool, vec, index, ...)                                                          \
+    do {                                                                                           \
+        size_t vec_at = (index);                                                                   \
+        VEC_RESERVE(pool, vec, (vec)->count + 1);                                                  \
+        memmove((vec)->items + vec_at + 1, (vec)->items + vec_at,                                  \
+                ((vec)->count++ - vec_at) * sizeof *(vec)->items);                                 \
+        (vec)->items[vec_at] = (__VA_ARGS__);                                                      \
+    } while (0)
+
+#define VEC_REMOVE(vec, index)                                                                     \
+    do {                                                                                           \
+        size_t vec_at = (index);                                                                   \
+        memmove((vec)->items + vec_at, (vec)->items + vec_at + 1,                                  \
+                (--(vec)->count - vec_at) * sizeof *(vec)->items);                                 \
+    } while (0)
 
 #define VEC_LAST(vec) (&(vec)->items[(vec)->count - 1])
 

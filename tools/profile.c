@@ -110,11 +110,14 @@ static ExitStatus show(const Job *job, Text *text) {
     return STATUS_DONE;
 }
 
-static void extend_report(void *context, json_t **report) {
+static json_t *extend_report(void *context, size_t launch) {
     const Job *job = context;
-    export_add_lines(job->invocation->pool, job->profile, report);
+    if (launch != WHOLE_RUN)
+        return export_launch_json(job->invocation->pool, job->profile, launch);
+    json_t *more = json_object();
     if (job->options->against)
-        json_put(report, "against", variant_json(&job->other));
+        json_put(&more, "against", variant_json(&job->other));
+    return more;
 }
 
 static ExitStatus write_results(const Job *job) {

@@ -3,6 +3,7 @@
 #include "isa/disassemble.h"
 #include "support/arith.h"
 #include "support/demangle.h"
+#include "vm/exec/global.h"
 
 #include <inttypes.h>
 
@@ -126,36 +127,87 @@ static void describe_stack_address(uint32_t address, uint32_t stack_bytes, Text 
                     bottom - address, stack_bytes);
 }
 
-void describe_address(const LaunchState *launch, uint32_t address, Text *text) {
-    uint32_t stack_bytes = launch->code->program->stack_bytes;
-    uint64_t distance = address >= ADDRESS_SHARED_END
-                            ? distance_to(address, ADDRESS_STACK_TOP - stack_bytes, stack_bytes)
-                            : UINT64_MAX;
-    const Variable *variable = nearest_variable(launch, address, &distance);
+// Something in global or shared memory, and how far an address is from it.
+typedef struct {
+    const Variable *variable;
+    uint64_t distance;
+    const char *state; // NULL unless it is an allocation.
+} Neighbour;
+
+// Prefers a global or an allocation that is nearer, or a freed one that held the address.
+static void search_global_memory(const GlobalMemory *memory, uint32_t address, Neighbour *nearest) {
+    VEC_FOR_EACH (region, &memory->regions) {
+        VEC_FOR_EACH (variable, &region->contents->variables) {
+            uint64_t distance = distance_to(address, (*variable)->address, (*variable)->bytes);
+            if (distance < nearest->distance)
+                *nearest = (Neighbour){*variable, distance, region->contents->program ? NULL : ""};
+        }
+    }
+    VEC_FOR_EACH (freed, &memory->freed)
+        if (distance_to(address, freed->address, freed->bytes) == 0)
+            *nearest = (Neighbour){freed, 0, "freed "};
+}
+
+static void add_allocation(const Neighbour *allocation, Text *text) {
+    const Variable *variable = allocation->variable;
+    text_printf(text, "the %sallocation ", allocation->state);
+    if (variable->name[0]) {
+        text_add_char(text, '\'');
+        text_add_printable(text, variable->name, strlen(variable->name));
+        text_add(text, "' ");
+    }
+    text_printf(text, "of %u byte%s at 0x%08x", variable->bytes, plural(variable->bytes),
+                variable->address);
+}
+
+// `launch` may be NULL unless it is a shared variable.
+static void describe_neighbour(const LaunchState *launch, const Neighbour *nearest,
+                               uint32_t address, Text *text) {
+    const Variable *variable = nearest->variable;
     if (!variable) {
-        if (distance == UINT64_MAX)
-            text_add(text, "near no variable");
-        else
-            describe_stack_address(address, stack_bytes, text);
+        text_add(text, "near no variable");
         return;
     }
-    if (distance == 0) {
+    if (nearest->distance == 0 && !nearest->state) {
         variable_name_element(variable, address - variable->address, text);
         return;
     }
-    if (address < variable->address) {
-        text_printf(text, "%" PRIu64 " bytes before the start of ", distance);
-    } else {
-        if (variable->rank > 0) {
-            variable_name_element(variable, address - variable->address, text);
-            text_add(text, ", ");
-        }
-        if (distance == 1)
-            text_add(text, "just past the end of ");
-        else
-            text_printf(text, "%" PRIu64 " bytes past the end of ", distance - 1);
+    if (address >= variable->address && variable->rank > 0) {
+        variable_name_element(variable, address - variable->address, text);
+        text_add(text, ", ");
     }
-    add_declaration(launch, variable, text);
+    if (address < variable->address)
+        text_printf(text, "%" PRIu64 " bytes before the start of ", nearest->distance);
+    else if (nearest->distance == 0)
+        text_printf(text, "byte %u of ", address - variable->address);
+    else if (nearest->distance == 1)
+        text_add(text, "just past the end of ");
+    else
+        text_printf(text, "%" PRIu64 " bytes past the end of ", nearest->distance - 1);
+    if (nearest->state)
+        add_allocation(nearest, text);
+    else
+        add_declaration(launch, variable, text);
+}
+
+void describe_global_address(const GlobalMemory *memory, uint32_t address, Text *text) {
+    Neighbour nearest = {.distance = UINT64_MAX};
+    search_global_memory(memory, address, &nearest);
+    describe_neighbour(NULL, &nearest, address, text);
+}
+
+void describe_address(const LaunchState *launch, uint32_t address, Text *text) {
+    uint32_t stack_bytes = launch->code->program->stack_bytes;
+    bool is_high = address >= ADDRESS_SHARED_END;
+    Neighbour nearest = {
+        .distance = is_high ? distance_to(address, ADDRESS_STACK_TOP - stack_bytes, stack_bytes)
+                            : UINT64_MAX};
+    nearest.variable = nearest_variable(launch, address, &nearest.distance);
+    search_global_memory(launch->memory, address, &nearest);
+    if (!nearest.variable && is_high)
+        describe_stack_address(address, stack_bytes, text);
+    else
+        describe_neighbour(launch, &nearest, address, text);
 }
 
 void report_at_instruction(Diagnostics *diagnostics, Severity severity, const Program *program,

@@ -17,6 +17,8 @@ void describe_thread(const Program *program, const Launch *launch, uint64_t bloc
 void describe_instruction(const Program *program, uint32_t instruction, Text *text);
 // What is at or nearest an address: "y[5]", or "y[1000], just past the end of f32 y[1000]".
 void describe_address(const LaunchState *launch, uint32_t address, Text *text);
+// The same between launches, when there is only global memory.
+void describe_global_address(const GlobalMemory *memory, uint32_t address, Text *text);
 
 // Starts a diagnostic at an instruction's line, or without a line table, names the instruction.
 void report_at_instruction(Diagnostics *diagnostics, Severity severity, const Program *program,

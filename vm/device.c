@@ -1,13 +1,11 @@
-// Makes an engine, and answers questions about its run. steps.c and run.c move it on.
+// Makes a device, and gives the host its memory. module.c loads code, and launch.c and run.c run
+// it.
 #include "support/arith.h"
-#include "vm/exec/memory.h"
 #include "vm/state.h"
-#include "vm/timing/costs.h"
 
 #include <unistd.h>
 
-static void fill_in_defaults(Device *device) {
-    DeviceOptions *options = &device->options;
+static void fill_in_defaults(DeviceOptions *options) {
     if (options->jobs == 0) {
         long cores = options->fast ? 1 : sysconf(_SC_NPROCESSORS_ONLN);
         options->jobs = cores > 0 ? (unsigned)cores : 1;
@@ -17,74 +15,67 @@ static void fill_in_defaults(Device *device) {
         options->max_cycles = NO_LIMIT;
     if (options->max_instructions == 0)
         options->max_instructions = DEFAULT_MAX_INSTRUCTIONS;
-    if (options->max_memory == 0)
-        options->max_memory = device->global_bytes + DEFAULT_STACK_MEMORY;
     if (options->max_output == 0)
         options->max_output = DEFAULT_MAX_OUTPUT;
 }
 
-void device_start_run(Device *device) {
+static uint64_t limit_after(uint64_t used, uint64_t allowed) {
+    return used + min_u64(allowed, NO_LIMIT - used);
+}
+
+void device_renew_limits(Device *device) {
+    State *state = device->state;
+    Progress *progress = &state->progress;
+    const DeviceOptions *options = &device->options;
+    state->limit = (Moment){limit_after(progress->now.cycle, options->max_cycles),
+                            limit_after(progress->now.instructions, options->max_instructions)};
+    state->output_limit = limit_after(progress->output_bytes, options->max_output);
+    state->empty_warps = 0;
+    progress->budget = (Budget){device_memory_limit(device) - state->memory->bytes,
+                                state->output_limit - progress->output_bytes};
+}
+
+void device_reset(Device *device) {
     Pool *pool = device->state_pool;
     pool_empty(pool);
-    State *state = device->state = NEW(pool, State);
-    if (device->global_bytes > device->options.max_memory) {
-        state->status = DEVICE_LIMIT;
-        state->fault.kind = LIMIT_MEMORY;
-        return;
-    }
-    state->budget =
-        (Budget){device->options.max_memory - device->global_bytes, device->options.max_output};
-    state->memory = global_memory_new(pool, device->program);
-    if (!device->options.fast && !device->machine.serial.enabled)
-        state->system = memory_system_new(pool, &device->machine, device->global_bytes);
+    device->state = NEW(pool, State);
+    device->state->memory = global_memory_new(pool);
+    device->state->system_pool = pool_new(pool);
+    VEC_FOR_EACH (module, &device->modules)
+        device_map(device, *module);
+    device_renew_limits(device);
 }
 
-typedef struct {
-    Device *device;
-    Diagnostics *diagnostics;
-    bool runnable;
-} Setup;
-
-static void set_up(void *context) {
-    Setup *setup = context;
-    Device *device = setup->device;
-    device->code = code_decode(device->pool, device->program, device->level);
-    costs_assign(device->code, &device->machine);
-    setup->runnable = device_plan_launches(device, setup->diagnostics);
-    if (!setup->runnable)
-        return;
-    fill_in_defaults(device);
-    device->workers = workers_new(device->pool, device->options.jobs);
-    device->state_pool = pool_new(device->pool);
-    device_start_run(device);
-}
-
-Device *device_new(Pool *pool, const Program *program, const Machine *machine,
-                   const DeviceOptions *options, Diagnostics *diagnostics) {
-    Pool *own = pool_new(pool);
-    Device *device = NEW(own, Device);
-    *device = (Device){.pool = own,
-                       .program = program,
+// No thread has started and nothing has been saved, so unwinding from here leaves nothing behind.
+Device *device_new(Pool *parent, const Machine *machine, const DeviceOptions *options) {
+    Pool *pool = pool_new(parent);
+    Device *device = NEW(pool, Device);
+    *device = (Device){.pool = pool,
+                       .state_pool = pool_new(pool),
                        .machine = *machine,
                        .options = *options,
-                       .in_order_from = NO_LIMIT,
-                       .level = simd_level_of_host()};
-    Setup setup = {device, diagnostics, false};
-    bool had_memory = pool_guard(own, set_up, &setup);
-    if (had_memory && setup.runnable)
-        return device;
-    device_free(device);
-    if (!had_memory)
-        pool_exhausted(pool);
-    return NULL;
+                       .level = simd_level_of_host(),
+                       .occupancy_indexes.pool = pool,
+                       .in_order_from = NO_LIMIT};
+    fill_in_defaults(&device->options);
+    device->workers = workers_new(pool, device->options.jobs);
+    device->patterns = pool_alloc_aligned(pool, device->options.jobs, sizeof(Patterns));
+    device->undo = undo_new(pool);
+    device_reset(device);
+    return device;
 }
 
 void device_free(Device *device) {
     if (!device)
         return;
-    if (device->workers)
-        workers_stop(device->workers);
+    workers_stop(device->workers);
+    undo_free(device->undo);
     pool_destroy(device->pool);
+}
+
+void device_drive(Device *device, Driver driver) {
+    device->driver = driver;
+    device_renew_limits(device);
 }
 
 void device_observe(Device *device, const Observer *observer) {
@@ -101,34 +92,46 @@ void device_ignore(Device *device, const Observer *observer) {
 }
 
 Moment device_now(const Device *device) {
-    return device->state->now;
+    return device->state->progress.now;
 }
 
-size_t device_launch_count(const Device *device) {
-    return device->state->launches.count;
+uint64_t device_global_bytes(const Device *device) {
+    return device->state->memory->bytes + device->state->refused_bytes;
 }
 
-LaunchStatistics device_launch_statistics(const Device *device, size_t launch) {
-    const State *state = device->state;
-    LaunchStatistics statistics = state->launches.items[launch];
-    if (!state->grid || launch + 1 < state->launches.count)
-        return statistics;
-    VEC_FOR_EACH (core, &state->grid->cores)
-        counts_add(&statistics.counts, &(*core)->counts);
-    if (state->gpu)
-        statistics.cycles = gpu_complete_counts(state->gpu, state->now.cycle, &statistics.counts);
-    return statistics;
+uint64_t device_memory_limit(const Device *device) {
+    return device->options.max_memory ? device->options.max_memory
+                                      : device_global_bytes(device) + DEFAULT_STACK_MEMORY;
 }
 
-LaunchStatistics device_statistics(const Device *device) {
-    return device_launch_statistics(device, device_launch_count(device) - 1);
+uint32_t device_allocate(Device *device, uint64_t bytes, Home home, const char *name,
+                         Shortage *shortage) {
+    GlobalMemory *memory = device->state->memory;
+    uint64_t limit = device->options.max_memory;
+    *shortage = (Shortage){SHORT_OF_ADDRESSES, .bytes = bytes};
+    if (bytes >= ADDRESS_CODE)
+        return 0;
+    uint32_t address = 0;
+    if (home == HOME_DRAM && memory->dram_bytes + bytes > device->machine.dram.bytes)
+        *shortage = (Shortage){SHORT_OF_DRAM, .bytes = memory->dram_bytes + bytes};
+    else if (limit && memory->bytes + bytes > limit)
+        *shortage = (Shortage){SHORT_OF_LIMIT, .bytes = memory->bytes + bytes};
+    else if ((address = global_allocate(memory, (uint32_t)bytes, home, name)))
+        shortage->kind = SHORT_OF_NOTHING;
+    return address;
 }
 
-const uint8_t *device_global(const Device *device, uint32_t variable) {
-    const Variable *global = &device->program->variables.items[variable];
-    if (global->bytes == 0)
-        return (const uint8_t *)"";
-    return device->state->memory
-               ? global_bytes(device->state->memory, global->address, global->bytes)
-               : NULL;
+bool device_deallocate(Device *device, uint32_t address) {
+    return global_free(device->state->memory, address);
+}
+
+const uint8_t *device_bytes(const Device *device, uint32_t address, uint64_t count) {
+    return count <= UINT32_MAX ? global_bytes(device->state->memory, address, count) : NULL;
+}
+
+uint8_t *device_bytes_to_write(Device *device, uint32_t address, uint64_t count) {
+    uint8_t *bytes = (uint8_t *)device_bytes(device, address, count);
+    if (bytes)
+        region_before(device->state->memory, address)->contents->first_write = WRITTEN_BY_HOST;
+    return bytes;
 }

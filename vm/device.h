@@ -1,4 +1,5 @@
-// The one engine: runs a program's launches and prints, with or without the timing model.
+// A GPU that lasts. A host loads modules into it, allocates and copies memory, and launches kernels
+// one after another. Memory, L2 and the clock carry over from each launch to the next.
 #ifndef VM_DEVICE_H
 #define VM_DEVICE_H
 
@@ -6,10 +7,11 @@
 #include "vm/statistics.h"
 
 typedef struct Device Device;
+typedef struct Module Module;
 
 #define NO_LIMIT UINT64_MAX
 #define DEFAULT_MAX_INSTRUCTIONS 1000000000U
-#define DEFAULT_STACK_MEMORY (1U << 30) // Beyond the globals.
+#define DEFAULT_STACK_MEMORY (1U << 30) // Beyond global memory.
 #define DEFAULT_MAX_OUTPUT (1U << 28)
 
 // Zero is the default of every field.
@@ -18,8 +20,9 @@ typedef struct {
     unsigned jobs; // Host threads. The default is every core when timed, and one when fast.
     bool shuffle;  // Run warps and blocks in another legal order.
     uint64_t shuffle_seed;
+    // The limits are for each launch, or under a Driver for all its steps together.
     uint64_t max_cycles, max_instructions, max_memory, max_output;
-    // Takes the program's output, in order. A stretch that is run again is not written again.
+    // Takes the kernels' output, in order. What is run again is not written again.
     void (*write)(void *context, const char *bytes, size_t length);
     void *context;
 } DeviceOptions;
@@ -32,13 +35,54 @@ typedef enum {
     DEVICE_LIMIT,
 } DeviceStatus;
 
-// NULL, with errors, if the program does not fit the machine or cannot run on it. The program
-// must outlive the engine. Allocating may unwind to a guard on `pool`, here and below.
-Device *device_new(Pool *pool, const Program *program, const Machine *machine,
-                   const DeviceOptions *options, Diagnostics *diagnostics);
+// Allocating may unwind to a guard on `pool`, here and below.
+Device *device_new(Pool *pool, const Machine *machine, const DeviceOptions *options);
 void device_free(Device *device);
 
-// A moment of the run. Instructions are numbered in (cycle, SM) order.
+// Modules and memory. Call these only between launches.
+
+// Why there is no room for something.
+typedef enum {
+    SHORT_OF_NOTHING,
+    SHORT_OF_DRAM,
+    SHORT_OF_LIMIT,     // It would pass max_memory.
+    SHORT_OF_ADDRESSES, // No range of free addresses is long enough.
+    SHORT_OF_PLACE,     // Something else is where a global has to be.
+} ShortageKind;
+
+typedef struct {
+    ShortageKind kind;
+    uint64_t bytes;           // How many are wanted; of DRAM or the limit, with those in use.
+    const Variable *variable; // For SHORT_OF_PLACE.
+} Shortage;
+
+// The program must outlive its module. Its globals keep their addresses if those are free. If not,
+// all move that are not placed. NULL if there is a shortage, except that a module that is over
+// max_memory is loaded without its globals, and the status becomes DEVICE_LIMIT.
+Module *device_load(Device *device, const Program *program, Shortage *shortage);
+void device_unload(Device *device, Module *module);
+// The module's program, with its globals at the addresses that they have on the device.
+const Program *module_program(const Module *module);
+
+// Gives the address of so many zeros, with unmapped bytes on each side; 0 if there is a shortage.
+// Faults call it by `name`, which may be "".
+uint32_t device_allocate(Device *device, uint64_t bytes, Home home, const char *name,
+                         Shortage *shortage);
+// False unless an allocation starts at the address.
+bool device_deallocate(Device *device, uint32_t address);
+
+// Global memory, for the host to read or to write until the next launch. NULL unless all the bytes
+// are in one allocation, or in one run of globals.
+const uint8_t *device_bytes(const Device *device, uint32_t address, uint64_t count);
+uint8_t *device_bytes_to_write(Device *device, uint32_t address, uint64_t count);
+
+// Launches.
+
+// Begins a launch, which device_run then runs. It must be one that device_plan finds room for, and
+// must last as long as its statistics are wanted.
+void device_launch(Device *device, Module *module, const Launch *launch);
+
+// A moment in the device's life. Instructions are numbered in (cycle, SM) order.
 typedef struct {
     uint64_t cycle;        // Always 0 when fast.
     uint64_t instructions; // How many have issued.
@@ -51,18 +95,26 @@ typedef struct {
 DeviceStatus device_run(Device *device, Moment goal);
 Moment device_now(const Device *device);
 
-// The launches that have begun. The last may be unfinished, and is counted up to now.
-size_t device_launch_count(const Device *device);
-LaunchStatistics device_launch_statistics(const Device *device, size_t launch);
+// A launch that has paused, faulted or reached a limit stays on the SMs to be looked at. This takes
+// it off, so that the device can be used again. Memory keeps every store that has issued.
+void device_clear(Device *device);
 
+// How many launches have begun.
+size_t device_launch_count(const Device *device);
 // Of the latest launch, up to now.
 LaunchStatistics device_statistics(const Device *device);
 
-// The bytes of a global. They hold every store that has issued once the run has ended. NULL if the
-// globals alone are over the memory limit.
-const uint8_t *device_global(const Device *device, uint32_t variable);
+// A host that does the same each time. The device asks it for its next step whenever no launch is
+// running. So device_run goes on through all its launches, and device_restore may cross them.
+typedef struct {
+    void *context;
+    // Takes that step, counted from 0, by device_launch or device_print. False if there is none.
+    bool (*take_step)(void *context, size_t step);
+} Driver;
 
-// After DEVICE_FAULT or DEVICE_LIMIT: reports what happened and where.
-void report_fault(const Device *device, Diagnostics *diagnostics);
+// Call it once the modules are loaded.
+void device_drive(Device *device, Driver driver);
+// Adds the driver's text to the kernels' output, unless that would pass the limit.
+void device_print(Device *device, const char *bytes, size_t length);
 
 #endif

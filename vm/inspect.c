@@ -19,6 +19,14 @@ Fault device_fault(const Device *device) {
     return device->state->fault;
 }
 
+const Machine *device_machine(const Device *device) {
+    return &device->machine;
+}
+
+const GlobalMemory *device_memory(const Device *device) {
+    return device->state->memory;
+}
+
 const LaunchState *device_present_launch(const Device *device) {
     return device->state->grid ? &device->state->grid->launch : NULL;
 }
@@ -44,7 +52,7 @@ BlockList device_blocks(Pool *pool, const Device *device) {
 DeviceStatus device_issue(Device *device) {
     device->halts_after_issue = true;
     DeviceStatus status =
-        device_run(device, (Moment){NO_LIMIT, device->state->now.instructions + 1});
+        device_run(device, (Moment){NO_LIMIT, device->state->progress.now.instructions + 1});
     device->halts_after_issue = false;
     return status;
 }
@@ -52,8 +60,7 @@ DeviceStatus device_issue(Device *device) {
 static Space space_seen(const Device *device, const Warp *warp, uint32_t address, uint32_t count) {
     if (warp)
         return space_of(warp->block->launch, address, count);
-    const GlobalMemory *memory = device->state->memory;
-    return memory && global_bytes(memory, address, count) ? SPACE_GLOBAL : SPACE_COUNT;
+    return device_bytes(device, address, count) ? SPACE_GLOBAL : SPACE_COUNT;
 }
 
 static size_t timed_cores(const State *state) {
@@ -129,7 +136,8 @@ static void reach_freely(State *state, Warp *warp, uint32_t address) {
     core->budget = &unlimited;
     stack_reach(warp, address, 0);
     core->budget = budget;
-    state->budget.memory -= min_u64(state->budget.memory, NO_LIMIT - unlimited.memory);
+    state->progress.budget.memory -=
+        min_u64(state->progress.budget.memory, NO_LIMIT - unlimited.memory);
 }
 
 bool device_write(Device *device, Warp *warp, unsigned lane, uint32_t address, uint32_t count,
@@ -143,7 +151,7 @@ bool device_write(Device *device, Warp *warp, unsigned lane, uint32_t address, u
             *lane_byte(warp, lane, address + i) = bytes[i];
             continue;
         }
-        *global_bytes(state->memory, address + i, 1) = bytes[i];
+        *device_bytes_to_write(device, address + i, 1) = bytes[i];
         for (size_t core = 0; core < timed_cores(state); core++)
             pending_poke(state->grid->cores.items[core]->pending, address + i, bytes[i]);
     }
@@ -205,18 +213,27 @@ DeviceSnapshot *device_snapshot(const Device *device, const DeviceSnapshot *last
     return NULL;
 }
 
+void device_notify_restart(const Device *device) {
+    for (unsigned i = 0; i < device->observers.count; i++)
+        if (device->observers.list[i]->restart)
+            device->observers.list[i]->restart(device->observers.list[i]->context);
+}
+
 void device_restore(Device *device, const DeviceSnapshot *snapshot) {
+    undo_begin(device->undo, false);
     if (snapshot) {
         pool_restore(device->state_pool, snapshot->blocks);
         device->state = snapshot->state;
     } else {
-        device_start_run(device);
+        device_reset(device);
     }
-    if (device->state->grid)
-        code_bind_launch(device->code, device->state->grid->launch.launch);
-    for (unsigned i = 0; i < device->observers.count; i++)
-        if (device->observers.list[i]->restart)
-            device->observers.list[i]->restart(device->observers.list[i]->context);
+    Grid *grid = device->state->grid;
+    if (grid) { // A module holds these for one launch at a time.
+        grid->launch.needs = kernel_needs(device->state->module->needs, grid->launch.launch);
+        code_bind_launch(grid->launch.code, grid->launch.launch);
+        grid_forget_patterns(grid);
+    }
+    device_notify_restart(device);
 }
 
 size_t device_snapshot_bytes(const DeviceSnapshot *snapshot) {
@@ -227,9 +244,4 @@ void device_snapshot_free(DeviceSnapshot *snapshot) {
     if (snapshot)
         pool_snapshot_free(snapshot->blocks);
     free(snapshot);
-}
-
-void device_redirect_output(Device *device, OutputWriter *write, void *context) {
-    device->options.write = write;
-    device->options.context = context;
 }

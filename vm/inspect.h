@@ -1,16 +1,26 @@
-// Looking into a paused engine, changing it, and taking it back to an earlier moment.
+// Looking into a paused device, changing it, and taking it back to an earlier moment.
 #ifndef VM_INSPECT_H
 #define VM_INSPECT_H
 
 #include "support/pool_snapshot.h"
 #include "vm/exec/output.h"
 
-// With the defaults filled in.
+// With the defaults filled in, except for max_memory.
 const DeviceOptions *device_settled_options(const Device *device);
+const Machine *device_machine(const Device *device);
+const GlobalMemory *device_memory(const Device *device);
+// The bytes that globals and allocations take, and the most that they and the stacks may.
+uint64_t device_global_bytes(const Device *device);
+uint64_t device_memory_limit(const Device *device);
+
+// What a launch would need of the machine, and how many of its blocks fit an SM. Call it only
+// between launches. The lists in its `needs` last until the next call.
+LaunchState device_plan(Device *device, const Module *module, const Launch *launch);
+
 DeviceStatus device_status(const Device *device);
 // Why the run ended, after DEVICE_FAULT or DEVICE_LIMIT.
 Fault device_fault(const Device *device);
-// NULL before the first launch and after the last.
+// The launch that is on the SMs, or NULL.
 const LaunchState *device_present_launch(const Device *device);
 
 // The blocks that are on the machine now, by index. Their warps' rows may be changed.
@@ -47,15 +57,17 @@ Pool *device_state_pool(const Device *device);
 // So is this pointer, which one observer may use to find it. It is NULL as a run starts.
 void **device_observer_state(const Device *device);
 
-// As pool_snapshot. Free each before its engine.
+// As pool_snapshot. Only for an observer that has a `checkpoint`. Free each before its device,
+// and restore none after a module has been loaded or unloaded.
 DeviceSnapshot *device_snapshot(const Device *device, const DeviceSnapshot *last, size_t most_bytes,
                                 SnapshotCost *cost);
-// With no snapshot, it goes back to the start. Observers are told, through `restart`.
+// With no snapshot, it goes back to when the modules had just been loaded, and the driver starts
+// again. Observers are told, through `restart`.
 void device_restore(Device *device, const DeviceSnapshot *snapshot);
 size_t device_snapshot_bytes(const DeviceSnapshot *snapshot);
 void device_snapshot_free(DeviceSnapshot *snapshot);
 
-// Replaces the `write` and `context` of the engine's options.
+// Replaces the `write` and `context` of the device's options.
 void device_redirect_output(Device *device, OutputWriter *write, void *context);
 // Writes all that has been printed so far, for a run that is being given up.
 void device_flush_output(Device *device);

@@ -1,6 +1,5 @@
 // Runs a launch a stretch at a time, and stops it exactly where it is asked to.
 #include "support/arith.h"
-#include "vm/inspect.h"
 #include "vm/state.h"
 
 uint64_t device_longest_stretch(const Device *device) {
@@ -18,6 +17,10 @@ static void go_back(Device *device, Moment start, const Stretch *stretch) {
         max_u64(start.instructions, device->observers.replaying ? device->replay_to : 0);
     device->in_order_until = stretch->cycle;
 
+    if (device->state->memory->undo) {
+        device_restart_launch(device);
+        return;
+    }
     const Observers *observers = &device->observers;
     const DeviceSnapshot *snapshot = NULL;
     for (unsigned i = 0; i < observers->count && !snapshot; i++)
@@ -27,14 +30,13 @@ static void go_back(Device *device, Moment start, const Stretch *stretch) {
 }
 
 static Stretch plan_stretch(Device *device, Moment goal) {
-    Moment now = device->state->now;
+    Moment now = device->state->progress.now, limit = device->state->limit;
     Observers *observers = &device->observers;
     observers->only_at = observers->count == 1 ? observers->list[0]->only_at : NULL;
     observers->replaying = now.instructions < device->replay_to;
-    uint64_t last = observers->replaying
-                        ? device->replay_to
-                        : min_u64(goal.instructions, device->options.max_instructions);
-    Stretch stretch = {.until = max_u64(now.cycle, min_u64(goal.cycle, device->options.max_cycles)),
+    uint64_t last =
+        observers->replaying ? device->replay_to : min_u64(goal.instructions, limit.instructions);
+    Stretch stretch = {.until = max_u64(now.cycle, min_u64(goal.cycle, limit.cycle)),
                        .allowance = max_u64(last, now.instructions) - now.instructions,
                        .in_order = now.instructions >= device->in_order_from ||
                                    (!observers->replaying && now.cycle < device->in_order_until)};
@@ -64,10 +66,11 @@ static bool advance(Device *device, Moment goal) {
     else
         fast_advance(state->fast, &stretch);
     if (!observers_accept_stretch(&device->observers) || stretch.overshot) {
-        go_back(device, state->now, &stretch);
+        go_back(device, state->progress.now, &stretch);
         return true;
     }
-    state->now = (Moment){stretch.cycle, state->now.instructions + stretch.issued};
+    state->progress.now =
+        (Moment){stretch.cycle, state->progress.now.instructions + stretch.issued};
     device_write_output(device, false);
 
     if (stretch.halt == HALT_FAULT) {
@@ -75,18 +78,24 @@ static bool advance(Device *device, Moment goal) {
     } else if (stretch.halt == HALT_OBSERVER) {
         state->status = DEVICE_STOPPED;
     } else if (stretch.halt == HALT_ALLOWANCE) {
-        if (state->now.instructions >= goal.instructions)
+        if (state->progress.now.instructions >= goal.instructions)
             return false;
-        if (state->now.instructions >= device->options.max_instructions)
+        if (state->progress.now.instructions >= state->limit.instructions)
             device_end_early(device, (Fault){.kind = LIMIT_INSTRUCTIONS});
     } else if (stretch.finished) {
         device_end_launch(device);
-    } else if (state->gpu && state->now.cycle >= goal.cycle) {
+    } else if (state->gpu && state->progress.now.cycle >= goal.cycle) {
         return false;
-    } else if (state->now.cycle >= device->options.max_cycles) {
+    } else if (state->progress.now.cycle >= state->limit.cycle) {
         device_end_early(device, (Fault){.kind = LIMIT_CYCLES});
     }
     return true;
+}
+
+static void take_step(Device *device) {
+    const Driver *driver = &device->driver;
+    if (!driver->take_step || !driver->take_step(driver->context, device->state->next_step++))
+        device->state->status = DEVICE_DONE;
 }
 
 DeviceStatus device_run(Device *device, Moment goal) {
@@ -95,7 +104,7 @@ DeviceStatus device_run(Device *device, Moment goal) {
         device->state->status = DEVICE_PAUSED;
     while (device->state->status == DEVICE_PAUSED) {
         if (!device->state->grid)
-            device_take_step(device);
+            take_step(device);
         else if (!advance(device, goal))
             break;
     }

@@ -1,25 +1,49 @@
-// The inside of an engine, for the files of this folder.
+// The inside of a device, for the files of this folder.
 #ifndef VM_STATE_H
 #define VM_STATE_H
 
-#include "support/pool_snapshot.h"
+#include "support/map.h"
 #include "vm/exec/fast.h"
+#include "vm/exec/global.h"
+#include "vm/inspect.h"
 #include "vm/timing/gpu.h"
 
-// All that changes as a program runs. It is in one pool, so a snapshot of that holds it.
+struct Module {
+    Pool *pool;
+    const Program *program;
+    Code *code;
+    NeedsFinder *needs;
+};
+
+// How far the device has got.
 typedef struct {
-    GlobalMemory *memory;
-    MemorySystem *system;
-    DeviceStatus status;
-    Fault fault;
     Moment now;
     Budget budget;
     uint64_t output_bytes;
-    uint64_t empty_warps; // Launched for kernels that have no instructions.
-    size_t next_step;
+    size_t launch_count;
+} Progress;
+
+// All that changes as a device runs. It is in one pool, so a snapshot of that holds it.
+typedef struct {
+    GlobalMemory *memory;
+    uint64_t refused_bytes; // Of globals that were over the memory limit.
+    Pool *system_pool;
+    MemorySystem *system; // Made for the first launch.
+    DeviceStatus status;
+    Fault fault;
+    Progress progress;
+    size_t next_step; // Of the driver.
     void *observer_state;
-    VEC(LaunchStatistics) launches;
-    // The launch in progress, if any, and one of the two ways of running it.
+
+    // Where the limits fall.
+    Moment limit;
+    uint64_t output_limit;
+    uint64_t empty_warps; // Launched for kernels that have no instructions.
+
+    // The latest launch. While it is on the SMs it has a grid, and one of the two ways of running.
+    Module *module;
+    LaunchStatistics statistics;
+    Progress at_launch;
     Grid *grid;
     Gpu *gpu;
     Fast *fast;
@@ -33,16 +57,20 @@ struct DeviceSnapshot {
 struct Device {
     Pool *pool, *state_pool;
     State *state;
-    const Program *program;
     Machine machine;
-    DeviceOptions options; // With defaults filled in.
+    DeviceOptions options; // With defaults filled in, except for max_memory.
     SimdLevel level;
-    Code *code;
-    LaunchState *launches; // For each step that is one.
-    uint64_t global_bytes;
+    VEC(Module *) modules;
+    Driver driver;
     Observers observers;
-    Workers *workers;
     uint64_t written_bytes;
+
+    // These are kept from launch to launch only because they are slow to make.
+    Workers *workers;
+    Patterns *patterns;
+    UndoLog *undo;
+    VEC(Occupancy) occupancies;
+    Map occupancy_indexes;
 
     // After SMs overshot: the run is replayed to this many instructions, and from there it is kept
     // in order until this cycle.
@@ -51,25 +79,21 @@ struct Device {
     bool halts_after_issue; // During device_issue.
 };
 
-// Throws the state away, and makes that of a run that has not begun.
-void device_start_run(Device *device);
+// Throws the state away, and makes that of a device that has only had its modules loaded.
+void device_reset(Device *device);
+// Has the limits count from now.
+void device_renew_limits(Device *device);
+// Gives a module's globals their memory, or if they are over the limit, reaches it.
+void device_map(Device *device, const Module *module);
 
-// Begins the next launch, does the next print, or ends the run.
-void device_take_step(Device *device);
 void device_end_launch(Device *device);
 void device_end_early(Device *device, Fault fault);
+// Goes back to the start of the launch in progress, whose memory must have an undo log.
+void device_restart_launch(Device *device);
+// Tells the observers that the device has gone back.
+void device_notify_restart(const Device *device);
+
 // Writes what blocks have printed and no earlier block can still precede; or else everything.
 void device_write_output(Device *device, bool everything);
-
-// Works out what each launch needs. False, with errors, if one cannot run on the machine.
-bool device_plan_launches(Device *device, Diagnostics *diagnostics);
-
-// plan.c and report.c still use these names.
-#define Engine Device
-#define EngineOptions DeviceOptions
-#define engine_plan_launches device_plan_launches
-#define engine_blocks device_blocks
-#define engine_launch device_present_launch
-#define engine_report report_fault
 
 #endif

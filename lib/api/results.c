@@ -86,7 +86,7 @@ static SimtStatus get_json(Simt *simt, Call *call) {
     if (!has_results(simt))
         return SIMT_BAD_USAGE;
     if (simt->results.json.length == 0)
-        json_add_to_text(&simt->results.json, run_json(&simt->results.run));
+        run_write_json(&simt->results.run, NULL, NULL, &simt->results.json);
     call->bytes = simt->results.json.bytes;
     return SIMT_OK;
 }

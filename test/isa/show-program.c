@@ -31,7 +31,7 @@ static void show_needs(Pool *pool, const Program *program) {
     VEC_FOR_EACH (step, &program->steps) {
         if (step->kind != STEP_LAUNCH)
             continue;
-        KernelNeeds needs = kernel_needs(pool, program, &step->launch);
+        KernelNeeds needs = kernel_needs(needs_finder_new(pool, program), &step->launch);
         printf("%s: registers %u, shared %u, dynamic at %u, reaches",
                program->functions.items[step->launch.kernel].name, needs.registers,
                needs.shared_bytes, needs.dynamic_offset);

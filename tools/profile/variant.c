@@ -34,6 +34,12 @@ ExitStatus variant_load(Invocation *invocation, Variant *variant, const StringLi
                                   settings->machine, outputs);
 }
 
+static json_t *extend_report(void *context, size_t launch) {
+    const Profile *profile = ((const Variant *)context)->profile;
+    return launch == WHOLE_RUN ? json_object()
+                               : export_launch_json(profile->program->pool, profile, launch);
+}
+
 static ExitStatus profile_session(Session *session, Variant *variant, const SampleBudget *budget) {
     Invocation *invocation = session->invocation;
     Recorder *recorder = recorder_start(invocation->pool, &session->run, budget);
@@ -44,10 +50,8 @@ static ExitStatus profile_session(Session *session, Variant *variant, const Samp
     variant->profile = recorder_finish(recorder, &session->run, variant->label);
     variant->has_findings = session->run.findings.count > 0;
     if (variant->options.json) {
-        json_t *report = run_json(&session->run);
-        export_add_lines(invocation->pool, variant->profile, &report);
         Text text = {.pool = invocation->pool};
-        json_add_to_text(&text, report);
+        run_write_json(&session->run, extend_report, variant, &text);
         variant->report = text_string(&text);
     }
     return session_exit_status(session);

@@ -204,8 +204,7 @@ static void report_interrupt(const Session *session) {
     text_add(text, session->outputs.count > 0 ? "; no file was written\n" : "\n");
 }
 
-ExitStatus session_finish(Session *session, DeviceStatus status,
-                          void (*extend)(void *context, json_t **report), void *context) {
+ExitStatus session_finish(Session *session, DeviceStatus status, MoreJson *more, void *context) {
     Invocation *invocation = session->invocation;
     Diagnostics *diagnostics = &invocation->diagnostics;
     if (console_is_interrupted())
@@ -216,11 +215,8 @@ ExitStatus session_finish(Session *session, DeviceStatus status,
     run_conclude(&session->run, invocation->pool, status, diagnostics);
     bool written = status != DEVICE_DONE || write_saves(session);
     if (session->options->json) {
-        json_t *report = run_json(&session->run);
-        if (extend)
-            extend(context, &report);
         Text text = {.pool = invocation->pool};
-        json_add_to_text(&text, report);
+        run_write_json(&session->run, more, context, &text);
         written &= output_write(session->options->json, &text, diagnostics);
     }
     if (!session->options->quiet)

@@ -58,9 +58,8 @@ ExitStatus session_start_silently(Session *session);
 // when output can no longer be written: tools/common/console.h says which.
 DeviceStatus session_run(Session *session, Moment goal);
 
-// `extend`, if not NULL, may add to what --json writes.
-ExitStatus session_finish(Session *session, DeviceStatus status,
-                          void (*extend)(void *context, json_t **report), void *context);
+// `more`, if not NULL, may add to what --json writes.
+ExitStatus session_finish(Session *session, DeviceStatus status, MoreJson *more, void *context);
 // After run_conclude: the status that the way it ended calls for.
 ExitStatus session_exit_status(const Session *session);
 void session_close(Session *session);

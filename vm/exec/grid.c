@@ -3,15 +3,21 @@
 #include "support/arith.h"
 #include "vm/exec/block.h"
 
+void grid_forget_patterns(const Grid *grid) {
+    for (size_t thread = 0; thread < min_u64(grid->cores.count, workers_count(grid->workers));
+         thread++)
+        for (size_t i = 0; i < PATTERNS; i++)
+            grid->patterns[thread].known[i].shape = 0;
+}
+
 void grid_add_cores(Grid *grid, size_t count, Arena *arena) {
-    size_t threads = min_u64(count, workers_count(grid->workers));
-    grid->patterns = pool_alloc_aligned(grid->pool, threads, sizeof(Patterns));
     grid->launch.thread_rows = block_number_threads(grid->pool, &grid->launch);
     for (uint32_t i = 0; i < count; i++) {
         Core *core = core_new(arena, &grid->launch, grid->observers);
         core->index = i;
         VEC_PUSH(grid->pool, &grid->cores, core);
     }
+    grid_forget_patterns(grid);
 }
 
 static void run_turn(void *context) {

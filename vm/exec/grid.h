@@ -12,7 +12,7 @@ typedef struct {
     const Observers *observers;
     Budget *budget;
     Workers *workers;
-    Patterns *patterns;     // For each host thread that may run a core.
+    Patterns *patterns;     // For each host thread. They are not in the pool.
     bool halts_after_issue; // Once the allowance is used up, and not when more is wanted.
     VEC(Core *) cores;
     uint64_t next_block; // How many have been given a place.
@@ -43,6 +43,9 @@ typedef struct Turn {
 
 // Makes the cores, and what they share. Call it once.
 void grid_add_cores(Grid *grid, size_t count, Arena *arena);
+
+// Patterns hold good only for the launch that made them.
+void grid_forget_patterns(const Grid *grid);
 
 // Runs each turn on its own, with a share of the budget, on as many host threads as are allowed
 // and as the work is worth. Running out of allowance is not a halt here.

@@ -109,10 +109,12 @@ static bool access_memory(Core *core, Warp *warp, const Op *op, LaneMask acting)
     count_access(&core->counts, op->kind, access);
 
     Row *stack = pattern->space == SPACE_LOCAL ? stack_row(warp, access->first) : NULL;
-    bool meets_pending = core->pending && pattern->space == SPACE_GLOBAL &&
-                         (op->kind != KIND_LOAD || pending_may_overlap(core->pending, access));
-    if (meets_pending || op->access_bytes < 4 || op->kind == KIND_ATOMIC ||
-        !(access->memory || stack))
+    // Only transfer.c knows of pending writes, and of saving what a store overwrites.
+    bool is_tracked =
+        pattern->space == SPACE_GLOBAL &&
+        (op->kind == KIND_LOAD ? core->pending && pending_may_overlap(core->pending, access)
+                               : core->pending || core->launch->memory->undo);
+    if (is_tracked || op->access_bytes < 4 || op->kind == KIND_ATOMIC || !(access->memory || stack))
         return transfer_execute(core, warp, op);
     Row *rows = moved_rows(warp, op, op->kind);
     for (unsigned word = 0; word < op->access_bytes / 4U; word++) {

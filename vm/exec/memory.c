@@ -1,62 +1,7 @@
 #include "vm/exec/memory.h"
 
-#include "isa/values.h"
 #include "support/arith.h"
 #include "vm/exec/core.h"
-
-#include <stdlib.h>
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "memory is copied as the host's words");
-
-static int by_address(const void *left, const void *right) {
-    const Variable *a = *(const Variable *const *)left, *b = *(const Variable *const *)right;
-    return (a->address > b->address) - (a->address < b->address);
-}
-
-GlobalMemory *global_memory_new(Pool *pool, const Program *program) {
-    GlobalMemory *memory = NEW(pool, GlobalMemory);
-    const Variable **globals = NEW_ARRAY(pool, const Variable *, program->variables.count);
-    size_t count = 0;
-    VEC_FOR_EACH (variable, &program->variables)
-        if (variable->space == SPACE_GLOBAL && variable->bytes > 0)
-            globals[count++] = variable;
-    qsort(globals, count, sizeof *globals, by_address);
-
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        Region region = {.address = globals[first]->address};
-        while (end < count && globals[end]->address == region.address + region.bytes)
-            region.bytes += globals[end++]->bytes;
-        // A word is as aligned on the host as in the machine, which the host's atomics need.
-        uint8_t *block = pool_alloc_dense(pool, region.bytes + 64 + OVERREAD_BYTES, 1);
-        region.memory = block + region.address % 64;
-        VEC_PUSH(pool, &memory->regions, region);
-        for (size_t i = first; i < end; i++) {
-            variable_initialize(program, globals[i],
-                                region.memory + (globals[i]->address - region.address));
-            if (globals[i]->home != HOME_DRAM)
-                VEC_PUSH(pool, &memory->far_away, globals[i]);
-        }
-    }
-    pool_free(globals);
-    return memory;
-}
-
-uint8_t *global_bytes(const GlobalMemory *memory, uint32_t address, uint64_t bytes) {
-    const Region *region = region_before(memory, address);
-    if (!region || address - region->address + bytes > region->bytes)
-        return NULL;
-    return region->memory + (address - region->address);
-}
-
-Home global_line_home(const GlobalMemory *memory, uint32_t line) {
-    VEC_FOR_EACH (entry, &memory->far_away) {
-        const Variable *variable = *entry;
-        if (line >= variable->address / LINE_BYTES &&
-            line <= (variable->address + (variable->bytes - 1)) / LINE_BYTES)
-            return variable->home;
-    }
-    return HOME_DRAM;
-}
 
 Space space_of(const LaunchState *launch, uint32_t address, uint32_t bytes) {
     uint64_t end = (uint64_t)address + bytes;

@@ -2,41 +2,7 @@
 #ifndef VM_EXEC_MEMORY_H
 #define VM_EXEC_MEMORY_H
 
-#include "vm/exec/access.h"
-
-// The host's vector loads may read this far past the last word that a lane asks for.
-enum { OVERREAD_BYTES = 64 };
-
-// One global, or several that touch.
-typedef struct {
-    uint32_t address;
-    uint64_t bytes;
-    uint8_t *memory;
-} Region;
-
-struct GlobalMemory {
-    VEC(Region) regions;            // By address.
-    VEC(const Variable *) far_away; // Those in host or peer memory, by address.
-};
-
-GlobalMemory *global_memory_new(Pool *pool, const Program *program);
-
-// The last region that starts at or before the address, which may be past its end; or NULL.
-static inline const Region *region_before(const GlobalMemory *memory, uint32_t address) {
-    const Region *regions = memory->regions.items;
-    size_t count = memory->regions.count;
-    if (count == 0 || address < regions->address)
-        return NULL;
-    for (; count > 1; count -= count / 2)
-        if (regions[count / 2].address <= address)
-            regions += count / 2;
-    return regions;
-}
-
-// NULL unless all the bytes are in globals.
-uint8_t *global_bytes(const GlobalMemory *memory, uint32_t address, uint64_t bytes);
-// Where a line is kept: with the host or a peer if any of a global of theirs is in it.
-Home global_line_home(const GlobalMemory *memory, uint32_t line);
+#include "vm/exec/global.h"
 
 // SPACE_COUNT unless the threads of the launch may touch all the bytes.
 Space space_of(const LaunchState *launch, uint32_t address, uint32_t bytes);

@@ -73,6 +73,8 @@ ALWAYS_INLINE unsigned repeat_access(Core *core, const Op *op, Warp *const *warp
                                            first_address(banks, address_form(op), acting[0]));
     if (pattern->shape != pattern_shape(4, acting[0], false))
         return 0;
+    if (kind == KIND_STORE && pattern->space == SPACE_GLOBAL && core->launch->memory->undo)
+        return 0; // Only transfer.c saves what it overwrites.
     uint8_t *lowest = pattern->space == SPACE_SHARED
                           ? shared_memory_at(warps[0], pattern->footing.lowest)
                           : pattern->memory;

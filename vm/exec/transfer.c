@@ -120,6 +120,7 @@ void transfer_extend(const Op *op, LaneMask lanes, Row *row) {
 
 void transfer_store(const Warp *warp, const Access *access, LaneMask lanes, const Row *rows) {
     unsigned bytes = access->bytes;
+    global_before_write(warp->block->launch->memory, access, lanes & access->lanes[SPACE_GLOBAL]);
     if (access->memory && bytes == 4 && access->consecutive)
         memcpy(access->memory, rows, sizeof(Row));
     else if (access->memory && bytes == 4)
@@ -165,6 +166,7 @@ void transfer_atomic(const Warp *warp, const Op *op, const Access *access, LaneM
     }
     Instruction unflushed = *op->instruction; // As on a GPU, .ftz acts only in global memory.
     unflushed.flushes = false;
+    global_before_write(core->launch->memory, access, lanes & access->lanes[SPACE_GLOBAL]);
     unsigned words = op->result_words;
     Row *result = warp_row(warp, op->d);
     FOR_EACH_LANE (lane, lanes) {

@@ -17,13 +17,13 @@ struct Recorder {
     bool by_kernel, wants_samples;
     SampleBudget budget; // For one section.
 
-    // What has been recorded, all of which is forgotten if the engine goes back.
+    // The launches that have ended.
     Pool *results;
     SectionList launches;
     bool *was_launched; // For each kernel.
     size_t sampled_count;
 
-    // The launch in progress.
+    // The launch in progress. If the device goes back, it begins again.
     bool in_launch, sampling;
     uint64_t first_cycle;
     Ledger **ledgers; // For each SM; NULL until it gets a block.
@@ -126,19 +126,6 @@ static void on_launch_end(void *context, const LaunchState *launch) {
     close_launch(recorder);
 }
 
-static void start_afresh(void *context) {
-    Recorder *recorder = context;
-    if (device_launch_count(recorder->run.device) > 0) // It went back only to a launch's start.
-        return;
-    pool_destroy(recorder->results);
-    recorder->results = pool_new(recorder->pool);
-    recorder->launches = (SectionList){0};
-    recorder->was_launched =
-        NEW_ARRAY(recorder->results, bool, recorder->run.program->functions.count);
-    recorder->sampled_count = 0;
-    recorder->in_launch = false;
-}
-
 static void plan_sections(Recorder *recorder, const SampleBudget *budget) {
     const Program *program = recorder->run.program;
     bool *seen = NEW_ARRAY(recorder->pool, bool, program->functions.count);
@@ -167,14 +154,14 @@ Recorder *recorder_start(Pool *pool, const Run *run, const SampleBudget *budget)
                      .block_begin = on_block_begin,
                      .block_end = on_block_end,
                      .launch_begin = on_launch_begin,
-                     .launch_end = on_launch_end,
-                     .restart = start_afresh},
+                     .launch_end = on_launch_end},
         .pool = pool,
         .run = *run,
+        .results = pool_new(pool),
+        .was_launched = NEW_ARRAY(pool, bool, run->program->functions.count),
         .ledgers = NEW_ARRAY(pool, Ledger *, run->machine->sms),
     };
     plan_sections(recorder, budget);
-    start_afresh(recorder);
     device_observe(run->device, &recorder->observer);
     return recorder;
 }

@@ -32,8 +32,9 @@ static json_t *lines_json(const Profile *profile, const LineList *lines, LineKin
     return array;
 }
 
-// Gives what to put in the launch's object.
-static json_t *launch_additions(Pool *pool, const Profile *profile, const Section *launch) {
+json_t *export_launch_json(Pool *parent, const Profile *profile, size_t number) {
+    Pool *pool = pool_new(parent);
+    const Section *launch = &profile->launches.items[number];
     StringList sentences = section_limits(pool, profile, launch);
     LineKind written = lines_written(profile->program, launch);
     LineList lines = lines_of(pool, profile->program, launch, written);
@@ -46,20 +47,8 @@ static json_t *launch_additions(Pool *pool, const Profile *profile, const Sectio
     json_put(&object, "limits", limits);
     json_put(&object, "lines", lines_json(profile, &lines, written));
     json_put(&object, "loc_lines", lines_json(profile, &origins, BY_ORIGIN));
+    pool_destroy(pool);
     return object;
-}
-
-void export_add_lines(Pool *pool, const Profile *profile, json_t **report) {
-    for (size_t i = 0; i < profile->launches.count && *report; i++) {
-        Pool *scratch = pool_new(pool);
-        json_t *launch = json_array_get(json_object_get(*report, "launches"), i);
-        json_t *additions = launch_additions(scratch, profile, &profile->launches.items[i]);
-        if (json_object_update_new(launch, additions) != 0) {
-            json_decref(*report);
-            *report = NULL;
-        }
-        pool_destroy(scratch);
-    }
 }
 
 static void add_line_row(Pool *pool, const Profile *profile, size_t launch, const LineCost *line,

@@ -4,8 +4,8 @@
 
 #include "tools/profile/profile.h"
 
-// Gives each launch of what run_json made its `lines`, `loc_lines`, `stalls` and `limits`.
-void export_add_lines(Pool *pool, const Profile *profile, json_t **report);
+// What a profile adds to a launch in --json: `lines`, `loc_lines`, `stalls` and `limits`.
+json_t *export_launch_json(Pool *pool, const Profile *profile, size_t launch);
 // A row for each line of each launch.
 void export_lines_csv(const Profile *profile, Text *csv);
 

@@ -1,26 +1,29 @@
-// Tells the user why a run ended early.
+#include "analysis/fault.h"
+
 #include "vm/describe.h"
-#include "vm/exec/memory.h"
 #include "vm/exec/paths.h"
-#include "vm/state.h"
 
 #include <inttypes.h>
 
 enum { MOST_WARP_GROUPS = 16, MOST_WARPS_NAMED = 4 };
 
-static const char *function_name(const Engine *engine, const Op *op) {
-    return describe_function(engine->pool, engine->program, op->function);
+static const Program *program_of(const Device *device) {
+    return device_present_launch(device)->code->program;
 }
 
-static bool overflows_stack(const Engine *engine, uint64_t address) {
-    uint32_t bottom = ADDRESS_STACK_TOP - engine->program->stack_bytes;
+static const char *function_name(Pool *pool, const Device *device, const Op *op) {
+    return describe_function(pool, program_of(device), op->function);
+}
+
+static bool overflows_stack(const Device *device, uint64_t address) {
+    uint32_t bottom = ADDRESS_STACK_TOP - program_of(device)->stack_bytes;
     return address < bottom && address >= ADDRESS_SHARED_END;
 }
 
-static void explain_access(const Engine *engine, const Fault *fault, Text *text) {
+static void explain_access(const Device *device, const Fault *fault, Text *text) {
     const Op *op = fault->op;
     const char *problem = fault->kind == FAULT_MISALIGNED         ? "misaligned"
-                          : overflows_stack(engine, fault->value) ? "stack overflow:"
+                          : overflows_stack(device, fault->value) ? "stack overflow:"
                                                                   : "out-of-bounds";
     text_printf(text, "%s %s of %u byte%s at address 0x%08" PRIx64, problem,
                 describe_access(op->instruction), op->access_bytes, plural(op->access_bytes),
@@ -29,11 +32,11 @@ static void explain_access(const Engine *engine, const Fault *fault, Text *text)
         text_printf(text, ", which is not aligned to %u", op->access_bytes);
 }
 
-static void explain(const Engine *engine, const Fault *fault, Text *text) {
-    const EngineOptions *options = &engine->options;
+static void explain(const Device *device, const Fault *fault, Text *text) {
+    const DeviceOptions *options = device_settled_options(device);
     switch (fault->kind) {
     case FAULT_UNMAPPED:
-    case FAULT_MISALIGNED: explain_access(engine, fault, text); break;
+    case FAULT_MISALIGNED: explain_access(device, fault, text); break;
     case FAULT_STRING:
         text_printf(text, "%%s reads out of bounds at address 0x%08" PRIx64, fault->value);
         break;
@@ -56,7 +59,7 @@ static void explain(const Engine *engine, const Fault *fault, Text *text) {
         break;
     case FAULT_FUNCTION_END:
         text_printf(text, "reached the end of function '%s' without a ret",
-                    function_name(engine, fault->op));
+                    function_name(text->pool, device, fault->op));
         break;
     case FAULT_BARRIERS: text_add(text, "lanes of one warp wait at two different barriers"); break;
     case FAULT_MMA_LANES:
@@ -67,9 +70,10 @@ static void explain(const Engine *engine, const Fault *fault, Text *text) {
         text_printf(text, "shuffle width %d is not 1, 2, 4, 8, 16 or 32", (int32_t)fault->value);
         break;
     case LIMIT_MEMORY:
-        text_printf(
-            text, "reached the memory limit of %" PRIu64 " bytes: the globals take %" PRIu64 "%s",
-            options->max_memory, engine->global_bytes, fault->warp ? ", and stacks the rest" : "");
+        text_printf(text,
+                    "reached the memory limit of %" PRIu64 " bytes: the globals take %" PRIu64 "%s",
+                    device_memory_limit(device), device_global_bytes(device),
+                    fault->warp ? ", and stacks the rest" : "");
         break;
     case LIMIT_OUTPUT:
         text_printf(text, "reached the output limit of %" PRIu64 " bytes", options->max_output);
@@ -91,16 +95,6 @@ static void explain(const Engine *engine, const Fault *fault, Text *text) {
     }
 }
 
-static const char *hint_for_ptx_access(const Fault *fault) {
-    if (fault->kind == FAULT_MISALIGNED)
-        return "a pointer that is cast to a wider type, such as float4, must be aligned for it";
-    bool starts_inside = space_of(fault->warp->block->launch, fault->value, 1) != SPACE_COUNT;
-    if (starts_inside && fault->op->instruction->opcode == OP_ATOM_CAS)
-        return "a 16-bit atomic works on the whole word around it, so give the array an even "
-               "length";
-    return NULL;
-}
-
 // The likely cause of an address past 32 bits. Indexes that have wrapped reach no further than
 // 2^32 elements, and the heaps and stacks of hosts lie far above that.
 static const char *hint_for_far_address(uint64_t address) {
@@ -111,19 +105,22 @@ static const char *hint_for_far_address(uint64_t address) {
     return "is this a pointer to the host's memory, or one that was never set?";
 }
 
-static const char *hint_for(const Engine *engine, const Fault *fault) {
+static const char *hint_for(const Device *device, const Fault *fault) {
     switch (fault->kind) {
     case FAULT_UNMAPPED:
     case FAULT_MISALIGNED: {
         const Operand *base = &fault->op->instruction->operands[SLOT_BASE];
         bool is_translated = program_line_is_translated(
-            engine->program, program_line(engine->program, fault->op->index));
+            program_of(device), program_line(program_of(device), fault->op->index));
         if (fault->value > UINT32_MAX)
             return hint_for_far_address(fault->value);
-        if (overflows_stack(engine, fault->value))
+        if (overflows_stack(device, fault->value))
             return "does the recursion end? '.stack BYTES' gives each thread a larger stack";
         if (is_translated)
-            return hint_for_ptx_access(fault);
+            return fault->kind == FAULT_MISALIGNED
+                       ? "a pointer that is cast to a wider type, such as "
+                         "float4, must be aligned for it"
+                       : NULL;
         if (base->kind == OPERAND_REGISTER && base->index == REGISTER_SP)
             return "sp may have been overwritten, or not put back after a push";
         if (fault->kind == FAULT_MISALIGNED)
@@ -142,19 +139,19 @@ static const char *hint_for(const Engine *engine, const Fault *fault) {
     }
 }
 
-static void report_other_barrier(const Engine *engine, const Fault *fault, Pool *pool,
+static void report_other_barrier(const Device *device, const Fault *fault, Pool *pool,
                                  Diagnostics *diagnostics) {
-    report_at_instruction(diagnostics, SEVERITY_NOTE, engine->program, fault->other->index,
+    report_at_instruction(diagnostics, SEVERITY_NOTE, program_of(device), fault->other->index,
                           pool_printf(pool, "lane %u waits at this one", (unsigned)fault->value));
     uint32_t split = paths_split_between(fault->warp, fault->lane, fault->value);
     if (split != NO_INDEX)
-        report_at_instruction(diagnostics, SEVERITY_NOTE, engine->program, split,
+        report_at_instruction(diagnostics, SEVERITY_NOTE, program_of(device), split,
                               "this branch split the warp");
 }
 
-static void report_in_warp(const Engine *engine, const Fault *fault, const char *message,
+static void report_in_warp(const Device *device, const Fault *fault, const char *message,
                            Pool *pool, Diagnostics *diagnostics) {
-    const Program *program = engine->program;
+    const Program *program = program_of(device);
     const Block *block = fault->warp->block;
     const Function *function = &program->functions.items[fault->op->function];
     if (function->first == function->end)
@@ -166,7 +163,7 @@ static void report_in_warp(const Engine *engine, const Fault *fault, const char 
     Text text = {.pool = pool};
     describe_thread(program, block->launch->launch, block->index, fault->warp->index, fault->lane,
                     &text);
-    if (!engine->options.fast)
+    if (!device_settled_options(device)->fast)
         text_printf(&text, ", in cycle %" PRIu64, block->core->cycle);
     diag_note(diagnostics, NO_SPAN, "in %s", text.bytes);
 
@@ -181,7 +178,7 @@ static void report_in_warp(const Engine *engine, const Fault *fault, const char 
                   (int64_t)fault->value, text.bytes);
     }
     if (fault->kind == FAULT_BARRIERS)
-        report_other_barrier(engine, fault, pool, diagnostics);
+        report_other_barrier(device, fault, pool, diagnostics);
     CallChain chain = warp_call_chain(pool, fault->warp, fault->lane);
     report_call_chain(diagnostics, program, &chain);
 }
@@ -215,8 +212,8 @@ static bool add_to_group(Pool *pool, WarpGroups *groups, const Warp *warp) {
     return true;
 }
 
-static void report_warps(const Engine *engine, Pool *pool, Diagnostics *diagnostics) {
-    BlockList blocks = engine_blocks(pool, engine);
+static void report_warps(const Device *device, Pool *pool, Diagnostics *diagnostics) {
+    BlockList blocks = device_blocks(pool, device);
     WarpGroups groups = {0};
     size_t elsewhere = 0;
     VEC_FOR_EACH (block, &blocks)
@@ -226,31 +223,46 @@ static void report_warps(const Engine *engine, Pool *pool, Diagnostics *diagnost
     VEC_FOR_EACH (group, &groups) {
         if (group->count > MOST_WARPS_NAMED)
             text_printf(&group->names, " and %zu more", group->count - MOST_WARPS_NAMED);
-        report_at_instruction(diagnostics, SEVERITY_NOTE, engine->program, group->pc->index,
+        report_at_instruction(diagnostics, SEVERITY_NOTE, program_of(device), group->pc->index,
                               pool_printf(pool, "%s in '%s': %s",
                                           group->at_barrier ? "waiting at this barrier" : "here",
-                                          function_name(engine, group->pc), group->names.bytes));
+                                          function_name(pool, device, group->pc),
+                                          group->names.bytes));
     }
     if (elsewhere > 0)
         diag_note(diagnostics, NO_SPAN, "%zu more warps are elsewhere", elsewhere);
 }
 
-void engine_report(const Engine *engine, Diagnostics *diagnostics) {
-    const Fault *fault = &engine->state->fault;
-    Pool *pool = pool_new(engine->pool);
+FaultClass fault_class(const Device *device) {
+    Fault fault = device_fault(device);
+    switch (fault.kind) {
+    case FAULT_DIVIDE: return FAULT_CLASS_DIVIDE;
+    case FAULT_UNMAPPED:
+        return overflows_stack(device, fault.value) ? FAULT_CLASS_STACK : FAULT_CLASS_BOUNDS;
+    case FAULT_STRING:
+    case FAULT_SWITCH: return FAULT_CLASS_BOUNDS;
+    case FAULT_TRAP: return FAULT_CLASS_TRAP;
+    case FAULT_CALL_DEPTH: return FAULT_CLASS_STACK;
+    default: return FAULT_CLASS_OTHER;
+    }
+}
+
+void report_fault(const Device *device, Diagnostics *diagnostics) {
+    const Fault latest = device_fault(device), *fault = &latest;
+    Pool *pool = pool_new(diagnostics->text.pool);
     Text message = {.pool = pool};
-    explain(engine, fault, &message);
+    explain(device, fault, &message);
     if (fault->warp) {
-        report_in_warp(engine, fault, message.bytes, pool, diagnostics);
+        report_in_warp(device, fault, message.bytes, pool, diagnostics);
     } else {
-        const LaunchState *launch = engine_launch(engine);
+        const LaunchState *launch = device_present_launch(device);
         if (launch)
             text_printf(&message, " in kernel '%s'",
-                        describe_function(pool, engine->program, launch->launch->kernel));
+                        describe_function(pool, program_of(device), launch->launch->kernel));
         diag_error(diagnostics, NO_SPAN, "%s", text_string(&message));
-        report_warps(engine, pool, diagnostics);
+        report_warps(device, pool, diagnostics);
     }
-    const char *hint = hint_for(engine, fault);
+    const char *hint = hint_for(device, fault);
     if (hint)
         diag_hint(diagnostics, "%s", hint);
     pool_destroy(pool);

@@ -1,0 +1,67 @@
+#include "lib/script.h"
+
+#include "analysis/refusal.h"
+#include "isa/values.h"
+
+struct ScriptHost {
+    Pool *pool;
+    Device *device;
+    Module *module;
+    // For each launch but the latest. The device may go back, and then they are written again.
+    LaunchStatistics *statistics;
+};
+
+static void print_slice(const ScriptHost *script, const Slice *slice) {
+    const Program *program = module_program(script->module);
+    const Variable *global = &program->variables.items[slice->variable];
+    Text text = {.pool = script->pool};
+    slice_format(program, slice, device_bytes(script->device, global->address, global->bytes),
+                 &text);
+    device_print(script->device, text.bytes, text.length);
+    pool_free(text.bytes);
+}
+
+static bool take_step(void *context, size_t number) {
+    const ScriptHost *script = context;
+    const Program *program = module_program(script->module);
+    if (number == program->steps.count)
+        return false;
+    const Step *step = &program->steps.items[number];
+    if (step->kind == STEP_PRINT) {
+        print_slice(script, &step->print);
+        return true;
+    }
+    size_t launches = device_launch_count(script->device);
+    if (launches > 0)
+        script->statistics[launches - 1] = device_statistics(script->device);
+    device_launch(script->device, script->module, &step->launch);
+    return true;
+}
+
+ScriptHost *script_start(Pool *pool, Device *device, const Program *program,
+                         Diagnostics *diagnostics) {
+    Shortage shortage;
+    Module *module = device_load(device, program, &shortage);
+    if (!module) {
+        report_shortage(device, &shortage, "the program's globals", diagnostics);
+        return NULL;
+    }
+    size_t launches = 0;
+    VEC_FOR_EACH (step, &program->steps) {
+        if (step->kind != STEP_LAUNCH)
+            continue;
+        if (!check_launch(device, module, &step->launch, program_place(program, step->position),
+                          diagnostics))
+            return NULL;
+        launches++;
+    }
+    ScriptHost *script = NEW(pool, ScriptHost);
+    *script = (ScriptHost){pool, device, module, NEW_ARRAY(pool, LaunchStatistics, launches)};
+    device_drive(device, (Driver){script, take_step});
+    return script;
+}
+
+LaunchStatistics script_launch_statistics(const ScriptHost *script, size_t launch) {
+    return launch + 1 == device_launch_count(script->device) ? device_statistics(script->device)
+                                                             : script->statistics[launch];
+}

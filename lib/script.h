@@ -1,0 +1,17 @@
+// A program's .launch and .print lines, as the host of a device.
+#ifndef LIB_SCRIPT_H
+#define LIB_SCRIPT_H
+
+#include "vm/device.h"
+
+typedef struct ScriptHost ScriptHost;
+
+// Loads the program and becomes the device's driver. NULL, with errors, if the program does not
+// fit the machine or one of its launches cannot run.
+ScriptHost *script_start(Pool *pool, Device *device, const Program *program,
+                         Diagnostics *diagnostics);
+
+// Of a launch that has begun. The last may be unfinished, and is counted up to now.
+LaunchStatistics script_launch_statistics(const ScriptHost *script, size_t launch);
+
+#endif

@@ -1,0 +1,173 @@
+// The start and the end of a launch, and going back from its middle to its start.
+#include "support/arith.h"
+#include "vm/state.h"
+
+static bool has_checkpoints(const Observers *observers) {
+    for (unsigned i = 0; i < observers->count; i++)
+        if (observers->list[i]->checkpoint)
+            return true;
+    return false;
+}
+
+// On several threads a fast run does not repeat, which an observer that goes back relies on.
+static unsigned fast_threads(const Device *device) {
+    bool only_one = device->in_order_from == 0 || has_checkpoints(&device->observers);
+    for (unsigned i = 0; i < device->observers.count; i++) {
+        const Observer *observer = device->observers.list[i];
+        only_one |= observer->ordered || !observer->on_any_thread;
+    }
+    return only_one ? 1 : device->options.jobs;
+}
+
+// Only a launch on several cores ever goes back. An observer with checkpoints says where to. In a
+// fast run, saving would be a large part of the cost of a store, so a driver starts again instead.
+static bool needs_undo(const Device *device) {
+    return device->state->grid->cores.count > 1 && !has_checkpoints(&device->observers) &&
+           !(device->options.fast && device->driver.take_step);
+}
+
+static void keep_undo(Device *device, bool keeps) {
+    State *state = device->state;
+    undo_begin(device->undo, device->options.fast);
+    state->memory->undo = keeps ? device->undo : NULL;
+    state->memory->launch = device->options.fast ? 0 : state->progress.launch_count;
+    // The first launch found L2 empty, so going back makes a new one.
+    if (state->system)
+        memory_system_keep_undo(state->system,
+                                state->at_launch.launch_count > 0 ? state->memory->undo : NULL);
+}
+
+static void begin_launch(Device *device, const LaunchState *plan) {
+    State *state = device->state;
+    if (state->progress.launch_count == 0 && !device->options.fast &&
+        !device->machine.serial.enabled) {
+        pool_empty(state->system_pool);
+        state->system =
+            memory_system_new(state->system_pool, &device->machine, state->memory->bytes);
+    }
+    Pool *pool = pool_new(device->state_pool);
+    Grid *grid = NEW(pool, Grid);
+    *grid = (Grid){pool,
+                   *plan,
+                   &device->observers,
+                   &state->progress.budget,
+                   device->workers,
+                   .patterns = device->patterns};
+    const Launch *launch = plan->launch;
+    code_bind_launch(plan->code, launch);
+    state->at_launch = state->progress;
+    state->progress.launch_count++;
+    state->statistics = (LaunchStatistics){.launch = launch,
+                                           .first_cycle = state->progress.now.cycle,
+                                           .registers = plan->needs.registers,
+                                           .shared_bytes = (uint64_t)plan->needs.shared_bytes +
+                                                           launch->shared_bytes,
+                                           .blocks_per_sm = plan->occupancy.blocks_per_sm,
+                                           .occupancy_limit = plan->occupancy.limit};
+    NOTIFY(&device->observers, launch_begin, &grid->launch);
+    if (device->options.fast)
+        state->fast = fast_new(grid, fast_threads(device));
+    else
+        state->gpu = gpu_new(grid, state->system, state->progress.now.cycle);
+    state->grid = grid;
+    keep_undo(device, needs_undo(device));
+}
+
+// An empty kernel issues nothing, so nothing would end a huge grid of it. Its warps are therefore
+// held to the limit on instructions too.
+static bool admit_launch(Device *device, const LaunchState *plan) {
+    State *state = device->state;
+    if (code_entry(plan->code, plan->launch->kernel)->kind != KIND_KERNEL_END)
+        return true;
+    uint64_t left = device->options.max_instructions - state->empty_warps;
+    if (plan->block_count > left / plan->warps_per_block) {
+        device_end_early(device, (Fault){.kind = LIMIT_EMPTY_WARPS});
+        return false;
+    }
+    state->empty_warps += plan->block_count * plan->warps_per_block;
+    return true;
+}
+
+void device_launch(Device *device, Module *module, const Launch *launch) {
+    if (!device->driver.take_step) {
+        device_renew_limits(device);
+        device->in_order_from = NO_LIMIT;
+    }
+    device->state->status = DEVICE_PAUSED;
+    device->state->module = module;
+    LaunchState plan = device_plan(device, module, launch);
+    if (admit_launch(device, &plan))
+        begin_launch(device, &plan);
+}
+
+static void drop_grid(Device *device) {
+    State *state = device->state;
+    keep_undo(device, false);
+    pool_destroy(state->grid->pool);
+    state->grid = NULL;
+    state->gpu = NULL;
+    state->fast = NULL;
+}
+
+void device_restart_launch(Device *device) {
+    State *state = device->state;
+    LaunchState plan = state->grid->launch;
+    undo_restore(device->undo);
+    global_take_back(state->memory);
+    drop_grid(device);
+    state->progress = state->at_launch;
+    device_notify_restart(device);
+    begin_launch(device, &plan);
+}
+
+void device_end_launch(Device *device) {
+    State *state = device->state;
+    state->statistics = device_statistics(device);
+    NOTIFY(&device->observers, launch_end, &state->grid->launch);
+    device_write_output(device, true);
+    drop_grid(device);
+}
+
+// Lets what has issued take effect.
+static void abandon(Device *device, bool in_mid_cycle) {
+    State *state = device->state;
+    if (state->gpu) {
+        state->progress.now.cycle += in_mid_cycle;
+        gpu_abandon(state->gpu, state->progress.now.cycle);
+    }
+    device_write_output(device, true);
+}
+
+void device_end_early(Device *device, Fault fault) {
+    device->state->fault = fault;
+    device->state->status = fault.kind >= LIMIT_MEMORY ? DEVICE_LIMIT : DEVICE_FAULT;
+    abandon(device, fault.kind != LIMIT_CYCLES);
+}
+
+void device_clear(Device *device) {
+    State *state = device->state;
+    if (state->status < DEVICE_DONE)
+        abandon(device, true);
+    if (state->grid)
+        device_end_launch(device);
+    state->status = DEVICE_DONE;
+    state->fault = (Fault){0};
+    state->refused_bytes = 0;
+}
+
+size_t device_launch_count(const Device *device) {
+    return device->state->progress.launch_count;
+}
+
+LaunchStatistics device_statistics(const Device *device) {
+    const State *state = device->state;
+    LaunchStatistics statistics = state->statistics;
+    if (!state->grid)
+        return statistics;
+    VEC_FOR_EACH (core, &state->grid->cores)
+        counts_add(&statistics.counts, &(*core)->counts);
+    if (state->gpu)
+        statistics.cycles =
+            gpu_complete_counts(state->gpu, state->progress.now.cycle, &statistics.counts);
+    return statistics;
+}
