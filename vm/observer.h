@@ -25,6 +25,8 @@ typedef struct {
     const Core *core;
     const Op *op;
     unsigned warps, active_lanes, acting_lanes;
+    Warp *const *members; // Those warps, and the active mask with which each issued it.
+    const LaneMask *active;
 } Tally;
 
 // Any call may be NULL. As a rule they are made on the thread that called device_run.

@@ -168,7 +168,7 @@ ALWAYS_INLINE Round issue_together(Core *core, const Crew *crew, const Op **next
 
 static Round issue_tallied(Core *core, const Crew *crew, const Op **next,
                            const Observer *observer) {
-    Tally tally = {core, crew->pc, 0, 0, 0};
+    Tally tally = {core, crew->pc, 0, 0, 0, crew->warps, crew->active};
     LaneMask acting[TEAM_WARPS] = {0};
     for (unsigned i = 0; tally.op->needs_setup && i < crew->count; i++)
         acting[i] = acting_lanes(core, crew->warps[i], tally.op, crew->active[i]);
