@@ -76,6 +76,7 @@ static ExprList append(ExprList list, Expr *item) {
 %type <Expr *> parameter_name
 %type <ExprList> operands operand_list exprs expr_list initials dimensions subscripts arguments
 %type <Type> type
+%type <Parameter> element pointer
 %type <bool> star guess
 %type <Space> space
 %type <VariableSyntax *> variable
@@ -186,19 +187,20 @@ signature:
 parameters: %empty | parameter_list;
 parameter_list: parameter | parameter_list ',' parameter;
 
-parameter: type guess star parameter_name {
-    Parameter parameter = {.type = $type, .is_pointer = $star, .type_is_guess = $guess};
-    declare_parameter(parser->declarations, parameter, $parameter_name, @$);
-}
-  | type guess star symbol[width] symbol[name] {
-    if (!$star || strcmp($width->text, "a64") != 0) {
-        report_error(parser->as, @name, "expected ',' or ')'");
-        YYERROR;
-    }
-    Parameter parameter = {.type = $type, .is_pointer = true, .is_a64 = true, .type_is_guess = $guess};
-    declare_parameter(parser->declarations, parameter, $name, @$);
-};
+parameter:
+    element parameter_name { declare_parameter(parser->declarations, $1, $parameter_name, @$); }
+  | pointer parameter_name { declare_parameter(parser->declarations, $1, $parameter_name, @$); }
+  | pointer symbol[width] symbol[name] {
+        if (strcmp($width->text, "a64") != 0) {
+            report_error(parser->as, @name, "expected ',' or ')'");
+            YYERROR;
+        }
+        $pointer.is_a64 = true;
+        declare_parameter(parser->declarations, $pointer, $name, @$);
+    };
 
+element: type guess { $$ = (Parameter){.type = $type, .type_is_guess = $guess}; };
+pointer: element '*' { $$ = $1; $$.is_pointer = true; } | pointer '*';
 parameter_name: %empty { $$ = NULL; } | symbol | NAME { $$ = LITERAL($1, @1); };
 star: %empty { $$ = false; } | star '*' { $$ = true; (void)$1; };
 result: %empty | ARROW type star { declare_result(parser->declarations, $type, $star, @$); };
