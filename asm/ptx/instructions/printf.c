@@ -40,6 +40,16 @@ static Operand next_argument(Printing *printing, Type type) {
                     offset_address(printing->lowering, printing->buffer, printing->offset - bytes));
 }
 
+// The machine's %s takes 32 bits. A pointer with more is loaded from first, so that it faults.
+static Operand string_address(Lowering *lowering, Operand pointer) {
+    if (pointer.words == 2)
+        add_value(lowering,
+                  (Op){OP_LOAD, TYPE_U8, .is_ordered = true, .guard = operand_part(pointer, 1, 1),
+                       .base = pointer},
+                  1);
+    return operand_part(pointer, 0, 1);
+}
+
 // False if the machine cannot print it.
 static bool translate_conversion(Printing *printing, Conversion conversion) {
     char wide[] = {'l', conversion.letter, 0};
@@ -75,7 +85,7 @@ static bool translate_conversion(Printing *printing, Conversion conversion) {
     }
     Operand value = next_argument(printing, type);
     if (conversion.letter == 's')
-        value = operand_part(value, 0, 1);
+        value = string_address(printing->lowering, value);
     text_printf(&printing->format, "%%%.*s%s", conversion.flags_length, conversion.flags, letters);
     VEC_PUSH(printing->lowering->pool, &printing->arguments, value);
     return true;
