@@ -150,7 +150,10 @@ static ExitStatus load_other(Job *job, const StringList *outputs) {
     job->other = (Variant){.subject = &job->other_files,
                            .label = subject_name(job->invocation->pool, &job->other_files),
                            .options = job->options->session};
-    return variant_load(job->invocation, &job->other, outputs, true);
+    status = variant_load(job->invocation, &job->other, outputs);
+    variant_show_messages(job->invocation, &job->other);
+    note_status(&status, job->other.load_status);
+    return status;
 }
 
 static ExitStatus run_session(Job *job, Session *session) {

@@ -27,6 +27,7 @@ const CostField cost_fields[] = {
     {"shared.requests", offsetof(Cost, shared_requests), ALWAYS_COUNTED},
     {"shared.bytes", offsetof(Cost, shared_bytes), ALWAYS_COUNTED},
     {"shared.passes", offsetof(Cost, shared_passes), ALWAYS_COUNTED},
+    {"idled_lanes", offsetof(Cost, idled_lanes), ALWAYS_COUNTED},
 };
 const size_t cost_field_count = COUNT_OF(cost_fields);
 

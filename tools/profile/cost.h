@@ -26,6 +26,7 @@ typedef struct {
     uint64_t waits[STATE_ISSUED]; // Its stalls, and then the cycles that it was itself passed over.
     uint64_t unit_cycles;         // For which it kept its unit busy.
     uint64_t divergent_branches, flops;
+    uint64_t idled_lanes; // The lanes that it left idle, summed over the issues that they missed.
     uint64_t global_requests, global_bytes, global_sectors;
     uint64_t local_requests, local_bytes, local_sectors;
     uint64_t shared_requests, shared_bytes, shared_passes;

@@ -29,8 +29,8 @@ static void sort(LineList *lines, int (*order)(const void *, const void *)) {
 }
 
 LineCost line_of(const Program *program, uint32_t instruction, LineKind kind) {
-    Line line = program_line(program, instruction);
-    Position position = kind == BY_ASSEMBLY ? line.assembly : line.origin;
+    Position position = kind == BY_ASSEMBLY ? program_user_line(program, instruction).assembly
+                                            : program_line(program, instruction).origin;
     return (LineCost){position.file, position.file ? position.line : 0, instruction, {0}};
 }
 
@@ -126,6 +126,13 @@ const char *instruction_source(Pool *pool, const Program *program, uint32_t inst
                                size_t columns) {
     LineCost line = line_of(program, instruction, BY_ASSEMBLY);
     const char *text = line_text(pool, program, &line, BY_ASSEMBLY, 8 * columns);
+    if (program_line_is_translated(program, program_line(program, instruction)) &&
+        line.line <= source_lines_at_hand(source_of(program, &line))) {
+        // A line of CUDA is many instructions, so this says which it is.
+        const char *mnemonic = opcode_table[program->code.items[instruction].opcode].mnemonic;
+        text = pool_printf(pool, "[%s] %s", mnemonic, text + strspn(text, " "));
+        return words_fit(pool, text, strlen(text), columns);
+    }
     Text squeezed = {.pool = pool};
     // After a quote, neither spaces nor a semicolon can be taken at face value.
     bool has_quotes = strcspn(text, "\"'") < strcspn(text, ";#");
@@ -135,14 +142,14 @@ const char *instruction_source(Pool *pool, const Program *program, uint32_t inst
     return words_fit(pool, squeezed.bytes, squeezed.length, columns);
 }
 
-const char *line_name(Pool *pool, const Program *program, const LineList *lines,
-                      const LineCost *line) {
+bool lines_span_files(const LineList *lines) {
+    return lines->count > 0 && lines->items[0].file != VEC_LAST(lines)->file;
+}
+
+const char *line_name(Pool *pool, const Program *program, const LineCost *line, bool names_file) {
     if (line->file == 0)
         return pool_printf(pool, "instruction %u", line->instruction);
-    bool one_file = true;
-    VEC_FOR_EACH (other, lines)
-        one_file &= other->file == line->file;
-    return one_file ? pool_printf(pool, "line %u", line->line)
-                    : pool_printf(pool, "line %u of %s", line->line,
-                                  words_printable(pool, line_file_name(program, line)));
+    return names_file ? pool_printf(pool, "line %u of %s", line->line,
+                                    words_printable(pool, line_file_name(program, line)))
+                      : pool_printf(pool, "line %u", line->line);
 }

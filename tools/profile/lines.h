@@ -4,7 +4,8 @@
 
 #include "tools/profile/profile.h"
 
-// Which lines: those of the assembly or PTX, or those that its .loc directives name.
+// Which lines: those of the assembly, or those that its .loc directives name. No user has seen the
+// assembly that PTX is translated to, so its instructions have their CUDA or PTX line either way.
 typedef enum { BY_ASSEMBLY, BY_ORIGIN } LineKind;
 
 // Instructions that have no line are each one of these, by assembly, and are all one by origin.
@@ -36,11 +37,12 @@ const char *line_file_name(const Program *program, const LineCost *line);
 // source is not at hand, an assembly line is disassembled.
 const char *line_text(Pool *pool, const Program *program, const LineCost *line, LineKind kind,
                       size_t columns);
-// The line of assembly that an instruction came from, without its indent or comment.
+// The line that an instruction came from, without its indent or comment.
 const char *instruction_source(Pool *pool, const Program *program, uint32_t instruction,
                                size_t columns);
-// "line 6", "line 6 of k.s" if the section ran several files, or "instruction 3".
-const char *line_name(Pool *pool, const Program *program, const LineList *lines,
-                      const LineCost *line);
+// Whether some lines, which are in order, come from more than one file.
+bool lines_span_files(const LineList *lines);
+// "line 6", "line 6 of k.s" or "instruction 3".
+const char *line_name(Pool *pool, const Program *program, const LineCost *line, bool names_file);
 
 #endif

@@ -39,6 +39,8 @@ static void add_section(Pool *pool, Section *sum, const Section *more) {
     }
     sum->launch_count += more->launch_count;
     sum->busy_sm_cycles += more->busy_sm_cycles;
+    sum->ragged_block = sum->ragged_block ? sum->ragged_block : more->ragged_block;
+    sum->is_cut_short |= more->is_cut_short;
     cost_add(&sum->total, &more->total);
     VEC_FOR_EACH (each, &more->instructions)
         VEC_PUSH(pool, &sum->instructions, *each);
@@ -57,6 +59,12 @@ SectionList profile_group_by_kernel(Pool *pool, const Profile *profile) {
         add_section(pool, &sections.items[*number - 1], launch);
     }
     return sections;
+}
+
+const char *profile_ending(const Profile *profile) {
+    return profile->status == DEVICE_FAULT   ? "fault"
+           : profile->status == DEVICE_LIMIT ? "limit"
+                                             : "ok";
 }
 
 const char *section_title(Pool *pool, const Profile *profile, const Section *section) {

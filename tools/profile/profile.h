@@ -18,6 +18,8 @@ typedef struct {
     uint64_t busy_sm_cycles;           // The cycles of each launch, times the SMs that got a block.
     VEC(InstructionCost) instructions; // Those that ran, in order.
     Cost total;
+    uint64_t ragged_block;  // The threads of a block that does not fill its last warp, if any.
+    bool is_cut_short;      // By a fault or a limit.
     const Samples *samples; // Of the first launch. It may be NULL.
 } Section;
 
@@ -37,6 +39,8 @@ typedef struct {
 // Only this many of a run's sections have samples.
 enum { MAX_SAMPLED_SECTIONS = 16 };
 
+// "ok", "fault" or "limit".
+const char *profile_ending(const Profile *profile);
 // "saxpy<<<4, 256>>>", or "saxpy, 20 launches".
 const char *section_title(Pool *pool, const Profile *profile, const Section *section);
 // Sorts the instructions, and adds up those that are listed more than once.

@@ -96,10 +96,9 @@ static bool any_mentions(Pool *pool, const StringList *strings, Suggestion *near
 }
 
 // -D adds a name that the program lacks, so a misspelt one would give a table of equal rows.
-static bool check_name_is_used(Invocation *invocation, const Sweep *sweep) {
+static bool check_name_is_used(Invocation *invocation, const Sweep *sweep, const Variant *variant) {
     Pool *pool = invocation->pool;
     Suggestion near = {.word = sweep->name};
-    const Variant *variant = sweep->variants.items;
     const Settings *settings = &variant->options.settings;
     StringList defines = defines_without(pool, &settings->defines, sweep->name);
     if (changes_machine(sweep->name) || any_mentions(pool, &settings->globals, &near) ||
@@ -120,6 +119,8 @@ static bool check_name_is_used(Invocation *invocation, const Sweep *sweep) {
 ExitStatus sweep_load(Invocation *invocation, Sweep *sweep, const SessionOptions *options,
                       const StringList *outputs) {
     Pool *pool = invocation->pool;
+    const char *last_message = "";
+    bool has_loaded[2] = {false, false};
     for (size_t i = 0; i < sweep->values.count * sweep->subject_count; i++) {
         const char *value = sweep->values.items[i / sweep->subject_count];
         Variant variant = {.subject = &sweep->subjects[i % sweep->subject_count],
@@ -129,14 +130,22 @@ ExitStatus sweep_load(Invocation *invocation, Sweep *sweep, const SessionOptions
             variant.label =
                 pool_printf(pool, "%s, %s", subject_name(pool, variant.subject), variant.label);
         apply_value(pool, sweep->name, value, &variant.options.settings);
-        ExitStatus status = variant_load(invocation, &variant, outputs, i < sweep->subject_count);
+        ExitStatus status = variant_load(invocation, &variant, outputs);
+        // Each value is likely to bring the same warnings, or the same mistake.
+        bool is_first = variant.load_status == STATUS_DONE && !has_loaded[i % sweep->subject_count];
+        if (is_first ||
+            (variant.load_status != STATUS_DONE && strcmp(variant.messages, last_message) != 0))
+            variant_show_messages(invocation, &variant);
+        last_message = variant.load_status != STATUS_DONE ? variant.messages : last_message;
         if (status != STATUS_DONE)
             return status;
-        VEC_PUSH(pool, &sweep->variants, variant);
-        if (i == 0 && !check_name_is_used(invocation, sweep))
+        if (is_first && i % sweep->subject_count == 0 &&
+            !check_name_is_used(invocation, sweep, &variant))
             return STATUS_BAD_USAGE;
+        has_loaded[i % sweep->subject_count] |= is_first;
+        VEC_PUSH(pool, &sweep->variants, variant);
     }
-    return STATUS_DONE;
+    return has_loaded[0] || has_loaded[1] ? STATUS_DONE : sweep->variants.items[0].load_status;
 }
 
 ExitStatus sweep_run(Invocation *invocation, Sweep *sweep, const SampleBudget *budget) {

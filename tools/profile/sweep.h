@@ -15,6 +15,7 @@ typedef struct {
 // Reads "NAME=1,2,4". False after an error.
 bool sweep_parse(Pool *pool, const char *request, Sweep *sweep, Diagnostics *diagnostics);
 // Once it has its subjects: loads every variant, so that a mistake shows before any has run.
+// It fails only if none loads, or for a mistake in the options.
 ExitStatus sweep_load(Invocation *invocation, Sweep *sweep, const SessionOptions *options,
                       const StringList *outputs);
 // Goes on past a variant that fails, and gives the status of the first that did.

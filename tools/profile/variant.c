@@ -15,21 +15,15 @@ const char *subject_name(Pool *pool, const Subject *subject) {
     return words_printable(pool, subject->inputs.items[0].name);
 }
 
-ExitStatus variant_load(Invocation *invocation, Variant *variant, const StringList *outputs,
-                        bool shows_warnings) {
+ExitStatus variant_load(Invocation *invocation, Variant *variant, const StringList *outputs) {
     const Settings *settings = &variant->options.settings;
     Diagnostics diagnostics = {.text.pool = invocation->pool};
     LoadResult result = load_machine(invocation->pool, settings, &variant->machine, &diagnostics);
     if (result == LOAD_OK)
         result = load_program(invocation->pool, &variant->subject->inputs, settings,
                               &variant->loaded, &diagnostics);
-    if (result != LOAD_OK)
-        diag_note(&diagnostics, NO_SPAN, "while preparing the run of %s", variant->label);
-    if (result != LOAD_OK || shows_warnings)
-        text_add(&invocation->diagnostics.text, text_string(&diagnostics.text));
-    if (result != LOAD_OK)
-        return load_exit_status(result);
-
+    variant->load_status = result == LOAD_OK ? STATUS_DONE : load_exit_status(result);
+    variant->messages = text_string(&diagnostics.text);
     return operands_check_outputs(invocation, &variant->subject->paths, &variant->loaded,
                                   settings->machine, outputs);
 }
@@ -38,6 +32,13 @@ static json_t *extend_report(void *context, size_t launch) {
     const Profile *profile = ((const Variant *)context)->profile;
     return launch == WHOLE_RUN ? json_object()
                                : export_launch_json(profile->program->pool, profile, launch);
+}
+
+void variant_show_messages(Invocation *invocation, const Variant *variant) {
+    text_add(&invocation->diagnostics.text, variant->messages);
+    if (variant->load_status != STATUS_DONE)
+        diag_note(&invocation->diagnostics, NO_SPAN, "while preparing the run of %s",
+                  variant->label);
 }
 
 static ExitStatus profile_session(Session *session, Variant *variant, const SampleBudget *budget) {
@@ -58,6 +59,8 @@ static ExitStatus profile_session(Session *session, Variant *variant, const Samp
 }
 
 ExitStatus variant_run(Invocation *invocation, Variant *variant, const SampleBudget *budget) {
+    if (variant->load_status != STATUS_DONE)
+        return variant->load_status;
     Session session = {invocation, &variant->options, .program = variant->loaded.program,
                        .machine = variant->machine};
     ExitStatus status = session_start_silently(&session);

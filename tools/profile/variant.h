@@ -24,20 +24,23 @@ typedef struct {
     SessionOptions options;
     Loaded loaded;
     Machine machine;
-    Profile *profile; // NULL if it has not run, or does not fit its machine.
+    ExitStatus load_status;
+    const char *messages; // The errors and warnings of loading it.
+    Profile *profile;     // NULL if it has not run, or could not.
     bool has_findings;
     const char *report; // What --json would write for it, if the options ask for that.
 } Variant;
 
-// Makes its program and its machine, and checks that no output would overwrite their files.
-ExitStatus variant_load(Invocation *invocation, Variant *variant, const StringList *outputs,
-                        bool shows_warnings);
+// Makes its program and its machine, and sets `load_status`. It fails only if an output cannot be
+// written, or would overwrite one of their files.
+ExitStatus variant_load(Invocation *invocation, Variant *variant, const StringList *outputs);
+void variant_show_messages(Invocation *invocation, const Variant *variant);
 // Reports a fault or a limit. `budget` is as for recorder_start.
 ExitStatus variant_run(Invocation *invocation, Variant *variant, const SampleBudget *budget);
 
 // Its report, or only a status if it has none.
 json_t *variant_json(const Variant *variant);
-// As in --json, or "refused" if it did not fit its machine.
+// As in --json, or "refused" if it did not load or did not fit its machine.
 const char *variant_status(const Variant *variant);
 
 #endif

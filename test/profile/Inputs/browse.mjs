@@ -45,6 +45,7 @@ onPage("every panel has its figures", "faults", async (page, says) => {
   // 40,960 additions, and 65,536 bytes from DRAM.
   await says("roofline-status", /0\.625 of DRAM/);
   assert.match(await page.textContent("#roofline-plot"), /f32 256G.*DRAM 32 GB\/s/);
+  assert.doesNotMatch(await page.textContent("#roofline-plot"), /f64|mma|PCIe/);
 });
 
 onPage("a line is chosen by keyboard, and other panels find it", "faults", async (page, says) => {
@@ -135,6 +136,11 @@ onPage("two programs are side by side", "against", async (page, says) => {
   await page.selectOption("#run", { index: 1 });
   await page.selectOption("#section", { index: 2 });
   await says("heading", /scan\.s: add_earlier_blocks/);
+});
+
+onPage("a run that faulted has no ratio", "crash", async (page, says) => {
+  await says("against-table", /late_fault\.s \(fault\)/);
+  assert.doesNotMatch(await page.innerText("#against-table"), /ratio/);
 });
 
 onPage("source and names stay text", "markup", async (page, says) => {

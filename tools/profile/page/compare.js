@@ -1,5 +1,5 @@
 // Several runs together: the plot of --sweep, and the table of --against.
-import { byId, menu, meter, put, svg, table } from "./dom.js";
+import { byId, html, menu, meter, put, svg, table } from "./dom.js";
 import { DATA, measureWords, percent, ratio, scaled } from "./figures.js";
 import { drawAxes, linearAxis, logAxis } from "./plot.js";
 
@@ -7,18 +7,29 @@ import { drawAxes, linearAxis, logAxis } from "./plot.js";
 
 /** @param {Run[]} runs */
 export function showAgainst([first, second]) {
+  const areWhole = first.status === "ok" && second.status === "ok";
   const rows = first.measures.flatMap((mine, i) => {
     const [a, b] = [mine.value ?? 0, second.measures[i].value ?? 0];
     if (a === 0 && b === 0) return [];
+    const [left, right] = [measureWords(mine), measureWords(second.measures[i])];
+    if (!areWhole) return [[mine.title, left, right]];
     const most = Math.max(a, b);
     return [[
-      mine.title, measureWords(mine), meter(a / most), measureWords(second.measures[i]),
-      meter(b / most), b > 0 && mine.value !== null ? ratio(a, b).toFixed(2) : "",
+      mine.title, left, meter(a / most), right, meter(b / most),
+      b > 0 && mine.value !== null ? ratio(a, b).toFixed(2) : "",
     ]];
   });
   byId("against").hidden = false;
-  put("against-table", table(["", "", first.label, "", second.label, "ratio"], rows,
-    ["left capital", "", "left wide", "", "left wide"]));
+  if (areWhole) {
+    put("against-table", table(["", "", first.label, "", second.label, "ratio"], rows,
+      ["left capital", "", "left wide", "", "left wide"]));
+    return;
+  }
+  const labels = [first, second].map(({ label, status }) =>
+    status === "ok" ? label : `${label} (${status})`);
+  put("against-table",
+    html("p", { class: "help" }, "A run that ended early cannot be compared with another."),
+    table(["", ...labels], rows, ["left capital"]));
 }
 
 /**

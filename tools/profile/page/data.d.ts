@@ -16,7 +16,7 @@ export interface Data {
 export interface Sweep {
   name: string;
   values: string[];
-  /** `runs` has an index into `Data.runs` for each value; null if the program did not fit. */
+  /** `runs` has an index into `Data.runs` for each value; null if the program could not run. */
   series: { program: string; runs: (number | null)[] }[];
 }
 
@@ -43,8 +43,6 @@ export interface Machine {
   maxWarps: number;
   maxBlocks: number;
   banks: number;
-  /** `peak` is in operations a second. A serial machine has no units. */
-  units: { name: string; isTensor: boolean; peak: number }[];
 }
 
 /** One launch, or all the launches of one kernel. */
@@ -54,12 +52,17 @@ export interface Section {
   blocks: number;
   cycles: number;
   seconds: number;
+  /** What rates are taken over. It is longer if the launch ended with work still to do. */
+  workSeconds: number;
+  /** The units that did its operations. `peak` is in operations a second. */
+  ceilings: { name: string; isTensor: boolean; peak: number }[];
   total: Cost;
   integerOperations: number;
   limits: string[];
   usage: { name: string; share: number }[];
   occupancy: Occupancy;
   levels: Level[];
+  /** It has no rows if the section was all translated from PTX. */
   assembly: Listing;
   origin: Listing;
   samples: Samples | null;
@@ -120,6 +123,9 @@ export interface Samples {
 
 export interface Instruction {
   text: string;
+  /** "line 6", or "line 6 of k.cu" if the section ran several files. */
+  place: string;
+  /** For translated PTX, this is its origin too. */
   assembly: [file: number, line: number];
   origin: [file: number, line: number];
 }

@@ -78,9 +78,7 @@ export function measureWords(measure) {
 }
 
 /** @param {Instruction} instruction */
-export function placeWords({ assembly: [file, line], text }) {
-  return `${file ? "line" : "instruction"} ${line}: ${text}`;
-}
+export const placeWords = ({ place, text }) => `${place}: ${text}`;
 
 /**
  * @param {Instruction} instruction

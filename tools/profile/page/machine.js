@@ -13,7 +13,7 @@ export function showTraffic({ run, section }) {
     return;
   }
   const rows = levels.map(({ title, moved, peak, hits, misses, latency }) => {
-    const share = ratio(moved, peak * section.seconds);
+    const share = ratio(moved, peak * section.workSeconds);
     const hitRate = hits + misses > 0 ? percent(hits / (hits + misses)) : "";
     return [
       title, inBytes(moved), hitRate, figure(latency), meter(share), percent(share),

@@ -35,7 +35,7 @@ function showSection(view) {
 
 /** @param {Run | undefined} run */
 function noticeFor(run) {
-  if (!run) return "No run of the sweep fitted its machine.";
+  if (!run) return "No run of the sweep could start.";
   if (run.status !== "ok") return `The run ended at a ${run.status}. Its counts stop there.`;
   return run.sections.length === 0 ? "The program launched no kernel." : "";
 }

@@ -1,9 +1,10 @@
 // The roofline: operations a second against operations a byte, under the machine's ceilings.
 import { byId, put, svg } from "./dom.js";
-import { counted, figure, perSecond, scaled } from "./figures.js";
+import { counted, figure, perSecond, scaled, sum } from "./figures.js";
 import { drawAxes, logAxis } from "./plot.js";
 
-/** @import { Level, Machine, View } from "./data.js" */
+/** @import { Level, Section, View } from "./data.js" */
+/** @typedef {Section["ceilings"]} Units */
 /** @typedef {{x: (value: number) => number, y: (value: number) => number}} Placer */
 
 // A shape for each level, in the order of `Section.levels`, so that they differ without colour.
@@ -22,7 +23,7 @@ function groupByPeak(things) {
   return peaks.map((peak) => ({ peak, members: things.filter((thing) => thing.peak === peak) }));
 }
 
-/** @type {(units: Machine["units"], fastest: number, right: number, place: Placer) => Element[]} */
+/** @type {(units: Units, fastest: number, right: number, place: Placer) => Element[]} */
 const unitCeilings = (units, fastest, right, { x, y }) => {
   let clearFrom = 0;
   return groupByPeak(units).flatMap(({ peak, members }) => {
@@ -75,37 +76,42 @@ const kernelMarks = (points, rate, { x, y }) => points.flatMap(({ title, mark, i
 /** @param {View} view */
 export function showRoofline({ run, section }) {
   const plot = byId("roofline-plot");
-  const { units } = run.machine;
-  const drawable = run.timed && units.length > 0;
-  plot.toggleAttribute("hidden", !drawable);
-  if (!drawable) {
-    put("roofline-status",
-      run.timed ? "Nothing overlaps on this machine." : "--fast counts no cycles.");
+  const flops = counted(section.total, "flops");
+  const operations = flops || section.integerOperations;
+  const levels = section.levels.filter(({ moved }) => moved > 0);
+  const obstacle = !run.timed ? "--fast counts no cycles."
+    : section.levels.length === 0 ? "Nothing overlaps on this machine."
+    : operations === 0 || section.ceilings.length === 0 ? "The kernel does no arithmetic." : "";
+  const rate = operations / section.workSeconds;
+  const doing = `It does ${perSecond(rate, flops ? "FLOP" : "op")}` +
+    (flops ? "" : ", counting integer operations since it has no others");
+  plot.toggleAttribute("hidden", obstacle !== "" || levels.length === 0);
+  if (obstacle || levels.length === 0) {
+    put("roofline-status", obstacle || `${doing}, and uses no memory.`);
     return;
   }
-  const flops = counted(section.total, "flops");
-  const operations = section.seconds > 0 ? flops || section.integerOperations : 0;
-  const rate = operations && operations / section.seconds;
   const points = section.levels.flatMap(({ title, moved }, i) =>
-    moved && operations ? [{ title, mark: LEVEL_MARKS[i], intensity: operations / moved }] : []);
+    moved ? [{ title, mark: LEVEL_MARKS[i], intensity: operations / moved }] : []);
 
-  const [speeds, bandwidths] = [units, section.levels].map((all) => all.map(({ peak }) => peak));
+  // Units work side by side, so a kernel that uses several can outrun each of them.
+  const peaks = section.ceilings.map(({ peak }) => peak);
+  const together = { name: "together", isTensor: false, peak: sum(peaks) };
+  const outruns = peaks.length > 1 && rate > Math.max(...peaks);
+  const units = outruns ? [...section.ceilings, together] : section.ceilings;
+  const [speeds, bandwidths] = [units, levels].map((all) => all.map(({ peak }) => peak));
   const [top, fastest] = [Math.max(...speeds), Math.max(...bandwidths)];
   const intensities = points.map(({ intensity }) => intensity);
   const across = logAxis(Math.min(...intensities, Math.min(...speeds) / fastest / 4),
     Math.max(...intensities, top / Math.min(...bandwidths)));
-  const up = logAxis(Math.min(rate || top, Math.min(...speeds) / 10) / 1.5, top * 1.5);
+  const up = logAxis(Math.min(rate, Math.min(...speeds) / 10) / 1.5, top * 1.5);
   const place = drawAxes(plot, { height: 400, right: 168 },
     { ...across, title: "operations a byte", label: (value) => scaled(value) },
     { ...up, title: "operations a second", label: (value) => scaled(value) });
   plot.append(
     ...unitCeilings(units, fastest, across.high, place),
-    ...levelCeilings(section.levels, { left: across.low, bottom: up.low, top }, place),
+    ...levelCeilings(levels, { left: across.low, bottom: up.low, top }, place),
     ...kernelMarks(points, rate, place));
 
   const perByte = points.map(({ title, intensity }) => `${figure(intensity)} of ${title}`);
-  put("roofline-status", operations === 0 ? "The kernel does no arithmetic." :
-    `It does ${perSecond(rate, flops ? "FLOP" : "op")}` +
-    (flops ? "" : ", counting integer operations since it has no others") +
-    (points.length ? `. Operations a byte: ${perByte.join(", ")}.` : ", and uses no memory."));
+  put("roofline-status", `${doing}. Operations a byte: ${perByte.join(", ")}.`);
 }

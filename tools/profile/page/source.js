@@ -1,6 +1,6 @@
 // The source, with each line's figures and its heat.
 import { byId, html, menu, meter, put } from "./dom.js";
-import { LANES, counted, figure, percent, plural, ratio } from "./figures.js";
+import { counted, figure, percent, plural, ratio } from "./figures.js";
 import { stallsByReason, stallsOf, stateBar, STATES } from "./states.js";
 
 /** @import { Cost, ListingKind, Pick, Row, View } from "./data.js" */
@@ -13,10 +13,7 @@ const cached = (cost, member) =>
 const HEATS = [
   { title: "stalls", of: stallsOf },
   { title: "instructions", of: (cost) => counted(cost, "warp_instructions") },
-  {
-    title: "idle lanes",
-    of: (cost) => LANES * counted(cost, "warp_instructions") - counted(cost, "thread_instructions"),
-  },
+  { title: "idle lanes", of: (cost) => counted(cost, "idled_lanes") },
   { title: "sectors", of: (cost) => cached(cost, "sectors") },
   { title: "bank passes", of: (cost) => counted(cost, "shared.passes") },
 ];
@@ -172,9 +169,10 @@ function drawListing({ section }, kind, heat, onPick) {
 export function showSource(view, onPick) {
   const listing = /** @type {HTMLSelectElement} */ (byId("listing"));
   const hasOrigin = view.section.origin.rows.length > 0;
-  byId("listing-label").hidden = !hasOrigin;
-  listing.value = hasOrigin && view.section.origin.rows.some((row) => row.file && row.text)
-    ? "origin" : "assembly";
+  const hasAssembly = view.section.assembly.rows.length > 0;
+  byId("listing-label").hidden = !hasOrigin || !hasAssembly;
+  const hasText = view.section.origin.rows.some((row) => row.file && row.text);
+  listing.value = hasText || !hasAssembly ? "origin" : "assembly";
   const heats = view.run.timed ? HEATS : HEATS.slice(1);
   menu("heat", heats.map(({ title }) => title), (index) => {
     const draw = () =>

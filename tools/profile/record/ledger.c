@@ -1,5 +1,6 @@
 #include "tools/profile/record/ledger.h"
 
+#include "vm/simt/view.h"
 #include "vm/timing/memory_unit.h"
 #include "vm/timing/scoreboard.h"
 
@@ -25,10 +26,20 @@ Ledger *ledger_new(const Block *first_block, bool timed, Sampler *sampler) {
 }
 
 void ledger_block_begins(Ledger *ledger, const Block *block, uint64_t cycle) {
+    while (ledger->idle.count < warp_slot(block->warps) + block->launch->warps_per_block)
+        VEC_PUSH(ledger->core->pool, &ledger->idle, (IdleLanes){0});
     for (uint32_t i = 0; ledger->warps && i < block->launch->warps_per_block; i++)
         ledger->warps[warp_slot(&block->warps[i])] = (WarpHistory){.waiting_from = cycle};
     if (ledger->sampler)
         sampler_block_begins(ledger->sampler, block, cycle);
+}
+
+static inline uint64_t *writers_of(const Ledger *ledger, const Warp *warp) {
+    return &ledger->writers[warp->timing.slot * ledger->writers_each];
+}
+
+static inline uint32_t writer_instruction(uint64_t writer) {
+    return writer & ((1U << INSTRUCTION_BITS) - 1);
 }
 
 // Accounts for the cycles from `begin` to `end`, which the warp that is issuing has just waited.
@@ -49,12 +60,14 @@ static WarpActivity pause_after(const Op *op, const Machine *machine) {
     return opcode == OP_FENCE ? STATE_MEMORY : STATE_BRANCH;
 }
 
-// Each of the next two charges one kind of wait, and gives the cycle in which it ended.
+// Each of the next two charges one kind of wait up to the issue's cycle, and gives the cycle in
+// which it ended.
 
 static inline uint64_t charge_pause(Ledger *ledger, const Issue *issue,
                                     const WarpHistory *history) {
     const Block *block = issue->warp->block;
-    uint64_t from = history->waiting_from, resume = issue->warp->timing.resume;
+    uint64_t from = history->waiting_from,
+             resume = min_u64(issue->warp->timing.resume, issue->cycle);
     if (resume <= from)
         return from;
     if (history->barriers_passed != block->barriers_passed) {
@@ -70,11 +83,11 @@ static inline uint64_t charge_pause(Ledger *ledger, const Issue *issue,
 }
 
 // Where several results are awaited at once, the one that was asked for first takes the blame.
-static uint64_t charge_results(Ledger *ledger, const Issue *issue, const uint64_t *writers,
-                               uint64_t from) {
+static inline uint64_t charge_results(Ledger *ledger, const Issue *issue, uint64_t from) {
     const Op *op = issue->op;
     const Warp *warp = issue->warp;
-    for (uint64_t all = scoreboard_latest(warp, op, 0) / 2; from < all;) {
+    const uint64_t *writers = writers_of(ledger, warp);
+    for (uint64_t all = min_u64(scoreboard_latest(warp, op, 0) / 2, issue->cycle); from < all;) {
         uint64_t oldest = UINT64_MAX, entry = 0;
         for (unsigned i = 0; i < USUAL_AWAITED + (unsigned)op->more_awaited_count; i++) {
             unsigned at = i < USUAL_AWAITED ? op->awaited[i] : op->more_awaited[i - USUAL_AWAITED];
@@ -83,9 +96,10 @@ static uint64_t charge_results(Ledger *ledger, const Issue *issue, const uint64_
                 entry = warp->timing.scoreboard[at];
             }
         }
+        uint64_t end = min_u64(entry / 2, all);
         charge(ledger, issue, entry & FROM_MEMORY ? STATE_MEMORY : STATE_DEPENDENCY,
-               oldest & ((1U << INSTRUCTION_BITS) - 1), from, entry / 2);
-        from = entry / 2;
+               writer_instruction(oldest), from, end);
+        from = end;
     }
     return from;
 }
@@ -114,14 +128,14 @@ static inline void add_timing(Ledger *ledger, const Issue *issue, Cost *cost) {
     const Op *op = issue->op;
     const WarpTiming *timing = &issue->warp->timing;
     WarpHistory *history = &ledger->warps[timing->slot];
-    uint64_t *writers = &ledger->writers[timing->slot * ledger->writers_each];
+    uint64_t *writers = writers_of(ledger, issue->warp);
     // The schedulers of an SM share one memory unit.
     HoldLog **log =
         &ledger->holds[(op->unit == UNIT_MEMORY ? 0 : timing->scheduler * UNIT_COUNT) + op->unit];
     if (issue->cycle > history->waiting_from) {
         uint64_t ready = charge_pause(ledger, issue, history);
         if (issue->cycle > ready)
-            ready = charge_results(ledger, issue, writers, ready);
+            ready = charge_results(ledger, issue, ready);
         if (issue->cycle > ready)
             charge_turn(ledger, issue, *log, ready);
     }
@@ -147,6 +161,49 @@ static inline void add_timing(Ledger *ledger, const Issue *issue, Cost *cost) {
             *log = NEW(ledger->core->pool, HoldLog);
         holds_add(*log, op->index, issue->cycle + busy, (uint32_t)(busy - 1), ledger->costs);
     }
+}
+
+// A warp that has exited keeps its place until its loads arrive, even if nothing reads them.
+static void charge_unread_loads(Ledger *ledger, const Issue *end, uint64_t from) {
+    const Warp *warp = end->warp;
+    const Instruction *code = warp->block->launch->code->program->code.items;
+    const uint64_t *writers = writers_of(ledger, warp);
+    uint16_t entries[MAX_REGISTERS + 2];
+    Op reader = {.more_awaited = entries};
+    for (unsigned at = 0; at < ledger->writers_each; at++)
+        if (warp->timing.scoreboard[at] & FROM_MEMORY && scoreboard_cycle(warp, at) > from &&
+            !instruction_has(&code[writer_instruction(writers[at])], FLAG_WRITES))
+            entries[reader.more_awaited_count++] = (uint16_t)at;
+    charge_results(ledger, &(Issue){.cycle = end->cycle, .warp = warp, .op = &reader}, from);
+}
+
+// No issue will end the wait that the warp is in.
+static void charge_last_wait(Ledger *ledger, const Warp *warp, uint64_t cycle) {
+    const WarpHistory *history = &ledger->warps[warp->timing.slot];
+    Issue end = {.cycle = cycle, .warp = warp, .op = warp_pc(warp)};
+    if (!history->last || cycle <= history->waiting_from)
+        return;
+    if (warp->state == WARP_EXITED)
+        charge_unread_loads(ledger, &end, history->waiting_from);
+    else if (warp->state == WARP_AT_BARRIER && history->last_barrier)
+        charge(ledger, &end, STATE_BARRIER, history->last_barrier->index, history->waiting_from,
+               cycle);
+    else if (warp->state == WARP_RUNNING)
+        charge_results(ledger, &end, charge_pause(ledger, &end, history));
+}
+
+void ledger_block_ends(Ledger *ledger, const Block *block, uint64_t cycle) {
+    for (const Warp *warp = block->warps; warp < block->warps + block->launch->warps_per_block;
+         warp++) {
+        IdleLanes *idle = &ledger->idle.items[warp_slot(warp)];
+        if (idle->idle)
+            idle_lanes_change(idle, ALL_LANES, ledger->costs);
+        idle->last = NULL;
+        if (ledger->warps)
+            charge_last_wait(ledger, warp, cycle);
+    }
+    if (ledger->sampler)
+        sampler_block_ends(ledger->sampler, block, cycle);
 }
 
 static inline void add_access(Cost *cost, const Access *access) {
@@ -212,6 +269,10 @@ void ledger_add_tally(Ledger *ledger, const Tally *tally) {
     cost->warp_instructions += tally->warps;
     cost->thread_instructions += tally->active_lanes;
     cost->acting_lanes += tally->acting_lanes;
+    if (tally->active_lanes < tally->warps * WARP_LANES || op_may_idle_lanes(tally->op))
+        for (unsigned i = 0; i < tally->warps; i++)
+            idle_lanes_add(&ledger->idle.items[warp_slot(tally->members[i])], tally->op,
+                           tally->active[i], ledger->costs);
     add_gain(&cost->divergent_branches, &ledger->divergent_branches, counts->divergent_branches);
     if (op_touches_memory(tally->op))
         add_traffic_gained(cost, &ledger->tallied, counts);

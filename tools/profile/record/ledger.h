@@ -4,6 +4,7 @@
 #define TOOLS_PROFILE_RECORD_LEDGER_H
 
 #include "tools/profile/record/holds.h"
+#include "tools/profile/record/idle_lanes.h"
 #include "tools/profile/record/samples.h"
 #include "vm/exec/core.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     Cost *last;                  // Of the last to issue.
     uint64_t divergent_branches; // The core's count, before that one.
     Cost tallied;                // The core's traffic, as it was at the last tally.
+    VEC(IdleLanes) idle;         // For each warp slot.
     // These need the timing model.
     uint64_t sampled_until; // What begins later is not in the timeline.
     WarpHistory *warps;
@@ -35,6 +37,8 @@ typedef struct {
 // `first_block` is the first to come to the SM.
 Ledger *ledger_new(const Block *first_block, bool timed, Sampler *sampler);
 void ledger_block_begins(Ledger *ledger, const Block *block, uint64_t cycle);
+// The block has ended, or the run has stopped while it was on the SM.
+void ledger_block_ends(Ledger *ledger, const Block *block, uint64_t cycle);
 // A ledger takes either tallies or issues, not both.
 void ledger_add_tally(Ledger *ledger, const Tally *tally);
 // Completes `costs`. Nothing may be added after it.
@@ -64,6 +68,9 @@ static inline void ledger_add_issue(Ledger *ledger, const Issue *issue) {
     unsigned active = count_lanes_quickly(issue->active);
     cost->thread_instructions += active;
     cost->acting_lanes += issue->op->needs_setup ? count_lanes_quickly(issue->acting) : active;
+    if (issue->active != ALL_LANES || op_may_idle_lanes(issue->op))
+        idle_lanes_add(&ledger->idle.items[warp_slot(issue->warp)], issue->op, issue->active,
+                       ledger->costs);
     if (cost->warp_instructions++ == 0 || issue->access || ledger->warps || ledger->sampler)
         ledger_add_details(ledger, issue, cost);
 }

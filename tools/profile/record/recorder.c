@@ -4,6 +4,7 @@
 #include "support/arith.h"
 #include "tools/profile/record/ledger.h"
 #include "vm/inspect.h"
+#include "vm/simt/view.h"
 
 #include <string.h>
 
@@ -55,9 +56,7 @@ static void on_block_begin(void *context, const Block *block, uint64_t cycle) {
 }
 
 static void on_block_end(void *context, const Block *block, uint64_t cycle) {
-    Sampler *sampler = (*ledger_of(context, block))->sampler;
-    if (sampler)
-        sampler_block_ends(sampler, block, cycle);
+    ledger_block_ends(*ledger_of(context, block), block, cycle);
 }
 
 static void on_launch_begin(void *context, const LaunchState *launch) {
@@ -170,7 +169,7 @@ Recorder *recorder_start(Pool *pool, const Run *run, const SampleBudget *budget)
 // the fault, it is put down to the function's last line.
 static void charge_function_end(Recorder *recorder, Fault fault) {
     Section *section = VEC_LAST(&recorder->launches);
-    unsigned lanes = count_lanes(fault.warp->path.lanes);
+    unsigned lanes = count_lanes(warp_active_mask(fault.warp));
     Cost cost = {.warp_instructions = 1, .thread_instructions = lanes, .acting_lanes = lanes};
     VEC_PUSH(recorder->results, &section->instructions,
              (InstructionCost){fault.op->index, fault.op->unit, cost});
@@ -179,8 +178,13 @@ static void charge_function_end(Recorder *recorder, Fault fault) {
 }
 
 Profile *recorder_finish(Recorder *recorder, const Run *run, const char *label) {
-    if (recorder->in_launch)
+    if (recorder->in_launch) {
+        BlockList blocks = device_blocks(recorder->results, run->device);
+        VEC_FOR_EACH (block, &blocks)
+            on_block_end(recorder, *block, device_now(run->device).cycle);
         close_launch(recorder);
+        VEC_LAST(&recorder->launches)->is_cut_short = true;
+    }
     if (device_status(run->device) == DEVICE_FAULT &&
         device_fault(run->device).kind == FAULT_FUNCTION_END)
         charge_function_end(recorder, device_fault(run->device));
@@ -189,6 +193,8 @@ Profile *recorder_finish(Recorder *recorder, const Run *run, const char *label) 
         Section *launch = &recorder->launches.items[i];
         launch->statistics = run_launch_statistics(run, i);
         launch->statistics.occupancy_limit = pool_string(pool, launch->statistics.occupancy_limit);
+        uint64_t threads = dim3_count(launch->statistics.launch->block);
+        launch->ragged_block = threads % WARP_LANES ? threads : 0;
         launch->first_launch_cycles = launch->statistics.cycles;
         launch->busy_sm_cycles =
             launch->statistics.cycles *

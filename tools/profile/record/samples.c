@@ -61,7 +61,8 @@ void sampler_add_span(Sampler *sampler, const Issue *issue, WarpActivity activit
              (WarpSpan){begin, end - begin, warp->block->index, instruction, issue->active,
                         issue->acting, (uint16_t)warp_slot(warp), (uint8_t)warp->index,
                         (uint8_t)activity});
-    if (timeline->spans.count == sampler->most_spans)
+    if (timeline->spans.count >= sampler->most_spans && timeline->until == NO_LIMIT &&
+        activity == STATE_ISSUED)
         timeline->until = issue->cycle + 1;
 }
 

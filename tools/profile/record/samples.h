@@ -30,7 +30,7 @@ typedef struct {
 } Timeline;
 
 typedef struct {
-    uint64_t block, begin, end; // `end` is NO_LIMIT if the run stopped first.
+    uint64_t block, begin, end;
     uint32_t sm, place;
 } BlockStay;
 

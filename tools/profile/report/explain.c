@@ -16,7 +16,7 @@ typedef struct {
     Pool *pool;
     const Profile *profile;
     const Section *section;
-    LineKind kind;
+    bool names_files;
     LineList lines; // Dearest first.
     StringList sentences;
 } Writer;
@@ -39,11 +39,8 @@ static const char *each(const Writer *writer, uint64_t amount, uint64_t count) {
 // "line 6", "line 6 (k.c:3)" if it has a .loc, or "line 3 of k.cu" for PTX.
 static const char *name_of(const Writer *writer, const LineCost *line) {
     const Program *program = writer->profile->program;
-    if (writer->kind == BY_ORIGIN)
-        return pool_printf(writer->pool, "line %u of %s", line->line,
-                           words_printable(writer->pool, line_file_name(program, line)));
-    const char *name = line_name(writer->pool, program, &writer->lines, line);
-    Position origin = program_line(program, line->instruction).origin;
+    const char *name = line_name(writer->pool, program, line, writer->names_files);
+    Position origin = program_user_line(program, line->instruction).origin;
     if (origin.file == 0)
         return name;
     return pool_printf(writer->pool, "%s (%s:%u)", name,
@@ -155,98 +152,160 @@ static void say_dearest_line(Writer *writer) {
             share(writer, cost_stalls(&line->cost), stalls), awaited(cost_main_stall(&line->cost)));
 }
 
-// Whether `spent` is far more than `needed`, by enough to matter beside `all`.
-static bool is_wasteful(uint64_t spent, uint64_t needed, uint64_t all) {
-    return ratio(spent, needed) >= NOTABLE_FACTOR && ratio(spent - needed, all) >= NOTABLE_SHARE;
+// What a line wastes of something, or 0 if that is too little to speak of.
+typedef uint64_t Waste(const Writer *writer, const Cost *cost);
+
+// Up to `most` lines that waste any, the worst first.
+static LineList worst_lines(const Writer *writer, const LineList *lines, Waste *waste,
+                            size_t most) {
+    LineList worst = {0};
+    VEC_FOR_EACH (line, lines) {
+        uint64_t amount = waste(writer, &line->cost);
+        if (amount == 0)
+            continue;
+        VEC_PUSH(writer->pool, &worst, *line);
+        for (LineCost *at = VEC_LAST(&worst);
+             at > worst.items && waste(writer, &at[-1].cost) < amount; at--) {
+            at[0] = at[-1];
+            at[-1] = *line;
+        }
+        worst.count = min_u64(worst.count, most);
+    }
+    return worst;
 }
 
-static void say_scattered_accesses(Writer *writer) {
-    unsigned named = 0;
-    VEC_FOR_EACH (line, &writer->lines) {
+// The sectors or passes, of `size` bytes each, that requests of their mean length would need.
+static uint64_t units_needed(uint64_t requests, uint64_t bytes, uint64_t size) {
+    return requests > 0 ? requests * divide_up(bytes, requests * size) : 0;
+}
+
+// What was spent beyond that, if it is far more and matters beside `all`. Requests of unequal
+// lengths can each leave most of a last unit empty, which is no waste.
+static uint64_t excess(uint64_t spent, uint64_t requests, uint64_t bytes, uint64_t size,
+                       uint64_t all) {
+    uint64_t needed = units_needed(requests, bytes, size);
+    bool is_notable =
+        ratio(spent, needed) >= NOTABLE_FACTOR && ratio(spent - needed, all) >= NOTABLE_SHARE;
+    return is_notable && spent * size > bytes + requests * (size - 1) ? spent - needed : 0;
+}
+
+static uint64_t excess_sectors(const Writer *writer, const Cost *cost) {
+    return excess(cost->global_sectors, cost->global_requests, cost->global_bytes, SECTOR_BYTES,
+                  writer->section->total.global_sectors);
+}
+
+static void say_uncoalesced_accesses(Writer *writer) {
+    LineList worst = worst_lines(writer, &writer->lines, excess_sectors, MAX_LINES_NAMED);
+    VEC_FOR_EACH (line, &worst) {
         const Cost *cost = &line->cost;
-        uint64_t needed = max_u64(cost->global_requests, cost->global_bytes / SECTOR_BYTES);
-        if (is_wasteful(cost->global_sectors, needed, writer->section->total.global_sectors) &&
-            named++ < MAX_LINES_NAMED)
-            say(writer, "%s moves %s times the bytes it uses: %s sectors a request, for %s bytes.",
-                name_of(writer, line),
-                each(writer, cost->global_sectors * SECTOR_BYTES, cost->global_bytes),
-                each(writer, cost->global_sectors, cost->global_requests),
-                each(writer, cost->global_bytes, cost->global_requests));
+        say(writer, "%s moves %s times the bytes it uses: %s sectors a request, for %s bytes.",
+            name_of(writer, line),
+            each(writer, cost->global_sectors * SECTOR_BYTES, cost->global_bytes),
+            each(writer, cost->global_sectors, cost->global_requests),
+            each(writer, cost->global_bytes, cost->global_requests));
     }
 }
 
 // Atomics that use more bytes than their sectors hold must have met on some words.
+static uint64_t colliding_lanes(const Writer *writer, const Cost *cost) {
+    uint64_t turns = cost->acting_lanes * writer->profile->machine.l2_rules.atomic_cycles;
+    bool is_notable =
+        ratio(cost->global_bytes, cost->global_sectors * SECTOR_BYTES) >= NOTABLE_FACTOR &&
+        ratio(turns, writer->section->statistics.cycles) >= NOTABLE_SHARE;
+    return is_notable ? cost->acting_lanes - cost->global_sectors : 0;
+}
+
 static void say_colliding_atomics(Writer *writer) {
-    unsigned named = 0;
-    uint64_t turn = writer->profile->machine.l2_rules.atomic_cycles;
     const Program *program = writer->profile->program;
-    VEC_FOR_EACH (ran, &writer->section->instructions) {
-        const Cost *cost = &ran->cost;
-        if (!instruction_has(&program->code.items[ran->instruction], FLAG_READS | FLAG_WRITES) ||
-            ratio(cost->global_bytes, cost->global_sectors * SECTOR_BYTES) < NOTABLE_FACTOR ||
-            ratio(cost->acting_lanes * turn, writer->section->statistics.cycles) < NOTABLE_SHARE ||
-            named++ >= MAX_LINES_NAMED)
-            continue;
-        LineCost line = line_of(program, ran->instruction, writer->kind);
+    Section atomics = {0};
+    VEC_FOR_EACH (ran, &writer->section->instructions)
+        if (instruction_has(&program->code.items[ran->instruction], FLAG_READS | FLAG_WRITES) &&
+            ran->cost.global_requests > 0)
+            VEC_PUSH(writer->pool, &atomics.instructions, *ran);
+    LineList lines = lines_of(writer->pool, program, &atomics, BY_ASSEMBLY);
+    LineList worst = worst_lines(writer, &lines, colliding_lanes, MAX_LINES_NAMED);
+    VEC_FOR_EACH (line, &worst)
         say(writer,
             "the atomics of %s collide: %s lanes for each sector, and those on one word take "
             "turns at L2.",
-            name_of(writer, &line), each(writer, cost->acting_lanes, cost->global_sectors));
-    }
+            name_of(writer, line),
+            each(writer, line->cost.acting_lanes, line->cost.global_sectors));
+}
+
+static uint64_t pass_bytes(const Writer *writer) {
+    return 4 * writer->profile->machine.shared.banks;
+}
+
+static uint64_t excess_passes(const Writer *writer, const Cost *cost) {
+    return excess(cost->shared_passes, cost->shared_requests, cost->shared_bytes,
+                  pass_bytes(writer), writer->section->total.shared_passes);
 }
 
 static void say_bank_conflicts(Writer *writer) {
-    unsigned named = 0;
-    uint64_t pass_bytes = 4 * writer->profile->machine.shared.banks;
-    VEC_FOR_EACH (line, &writer->lines) {
+    LineList worst = worst_lines(writer, &writer->lines, excess_passes, MAX_LINES_NAMED);
+    VEC_FOR_EACH (line, &worst) {
         const Cost *cost = &line->cost;
-        uint64_t needed = max_u64(cost->shared_requests, cost->shared_bytes / pass_bytes);
-        if (is_wasteful(cost->shared_passes, needed, writer->section->total.shared_passes) &&
-            named++ < MAX_LINES_NAMED)
-            say(writer,
-                "%s has bank conflicts: %s passes an access, where %s could carry its bytes.",
-                name_of(writer, line), each(writer, cost->shared_passes, cost->shared_requests),
-                each(writer, needed, cost->shared_requests));
+        uint64_t needed =
+            units_needed(cost->shared_requests, cost->shared_bytes, pass_bytes(writer));
+        say(writer, "%s has bank conflicts: %s passes an access, where %s could carry its bytes.",
+            name_of(writer, line), each(writer, cost->shared_passes, cost->shared_requests),
+            each(writer, needed, cost->shared_requests));
     }
+}
+
+static uint64_t idled_lanes(const Writer *writer, const Cost *cost) {
+    (void)writer;
+    return cost->idled_lanes;
 }
 
 static void say_idle_lanes(Writer *writer) {
     const Cost *total = &writer->section->total;
-    if (ratio(total->thread_instructions, total->warp_instructions * WARP_LANES) >= 0.9)
+    uint64_t lanes = total->warp_instructions * WARP_LANES,
+             idle = lanes - total->thread_instructions;
+    if (ratio(total->thread_instructions, lanes) >= 0.9)
         return;
-    const char *active =
-        share(writer, total->thread_instructions, total->warp_instructions * WARP_LANES);
-    const LineCost *worst = writer->lines.items;
-    VEC_FOR_EACH (line, &writer->lines)
-        if (line->cost.divergent_branches > worst->cost.divergent_branches)
-            worst = line;
-    uint64_t threads = dim3_count(writer->section->statistics.launch->block);
-    if (worst->cost.divergent_branches > 0)
+    const char *active = share(writer, total->thread_instructions, lanes);
+    const LineCost *worst = worst_lines(writer, &writer->lines, idled_lanes, 1).items;
+    // The idle lanes that no line is charged for never had a thread.
+    if (!worst || worst->cost.idled_lanes < idle - total->idled_lanes)
+        say(writer, "only %s of lanes are active: a block has %s, and a warp has room for 32.",
+            active, words_plural(writer->pool, writer->section->ragged_block, "thread"));
+    else if (worst->cost.divergent_branches > 0)
         say(writer, "only %s of lanes are active: %s splits its warp in %s of its %s.", active,
             name_of(writer, worst), words_count(writer->pool, worst->cost.divergent_branches),
             words_plural(writer->pool, worst->cost.warp_instructions, "issue"));
-    else if (threads % WARP_LANES != 0)
-        say(writer, "only %s of lanes are active: a block has %s, and a warp has room for 32.",
-            active, words_plural(writer->pool, threads, "thread"));
     else
-        say(writer, "only %s of lanes are active, as some leave their warps early.", active);
+        say(writer, "only %s of lanes are active: %s of the others left their warps at %s.", active,
+            share(writer, worst->cost.idled_lanes, idle), name_of(writer, worst));
+}
+
+static uint64_t stack_sectors(const Writer *writer, const Cost *cost) {
+    (void)writer;
+    return cost->local_sectors;
 }
 
 static void say_stack_traffic(Writer *writer) {
     const Cost *total = &writer->section->total;
     uint64_t sectors = total->local_sectors + total->global_sectors;
-    if (ratio(total->local_sectors, sectors) >= 0.25)
+    const LineCost *worst = worst_lines(writer, &writer->lines, stack_sectors, 1).items;
+    if (worst && ratio(total->local_sectors, sectors) >= 0.25)
         say(writer,
-            "the stack (spills, calls and .local arrays) takes %s of the sectors asked for.",
-            share(writer, total->local_sectors, sectors));
+            "the stack (spills, calls and .local arrays) takes %s of the sectors asked for, and %s "
+            "has %s of those.",
+            share(writer, total->local_sectors, sectors), name_of(writer, worst),
+            share(writer, worst->cost.local_sectors, total->local_sectors));
 }
 
 StringList section_limits(Pool *pool, const Profile *profile, const Section *section) {
-    LineKind kind = lines_written(profile->program, section);
-    LineList lines = lines_of(pool, profile->program, section, kind);
-    Writer writer = {pool, profile, section, kind, lines_by_cost(pool, &lines), {0}};
+    LineList lines = lines_of(pool, profile->program, section, BY_ASSEMBLY);
+    bool names_files =
+        lines_span_files(&lines) || lines_written(profile->program, section) == BY_ORIGIN;
+    Writer writer = {pool, profile, section, names_files, lines_by_cost(pool, &lines), {0}};
     if (lines.count == 0)
         return writer.sentences;
+    if (section->is_cut_short)
+        say(&writer, "a %s cut the launch short, so the figures are only of what came before.",
+            profile_ending(profile));
     if (profile->timed) {
         if (profile->machine.serial.enabled)
             say_serial_time(&writer);
@@ -256,7 +315,7 @@ StringList section_limits(Pool *pool, const Profile *profile, const Section *sec
         say_dearest_line(&writer);
     }
     if (!profile->machine.serial.enabled) {
-        say_scattered_accesses(&writer);
+        say_uncoalesced_accesses(&writer);
         say_colliding_atomics(&writer);
         say_bank_conflicts(&writer);
         say_idle_lanes(&writer);

@@ -25,6 +25,7 @@ MeasureList profile_measures(Pool *pool, const Profile *profile) {
     const Counts *counts = &whole.statistics.counts;
     bool is_gpu = !profile->machine.serial.enabled;
     double nanoseconds = 1e9 * statistic(profile, "seconds");
+    double work_nanoseconds = 1e9 * section_work_seconds(pool, profile, &whole);
     double dram_bytes = (double)section_level_bytes(profile, &whole, "dram");
     const Measure measures[] = {
         {"cycles", "cycles", false, statistic(profile, "cycles")},
@@ -43,8 +44,8 @@ MeasureList profile_measures(Pool *pool, const Profile *profile) {
         {"L1 hits", NULL, true, hit_rate(counts->l1)},
         {"L2 hits", NULL, true, hit_rate(counts->l2)},
         {"DRAM bytes", NULL, false, profile->timed && is_gpu ? dram_bytes : ABSENT},
-        {"DRAM GB/s", "DRAM GB/s", false, quotient(dram_bytes, nanoseconds)},
-        {"GFLOP/s", "GFLOP/s", false, quotient((double)total->flops, nanoseconds)},
+        {"DRAM GB/s", "DRAM GB/s", false, quotient(dram_bytes, work_nanoseconds)},
+        {"GFLOP/s", "GFLOP/s", false, quotient((double)total->flops, work_nanoseconds)},
         {"microseconds", NULL, false, profile->timed ? nanoseconds / 1000 : ABSENT},
     };
     MeasureList list = {0};

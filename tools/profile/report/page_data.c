@@ -118,6 +118,33 @@ static uint64_t integer_operations(const Program *program, const Section *sectio
     return operations;
 }
 
+static bool is_work_of(const Instruction *instruction, const UnitFigures *figures) {
+    Unit unit = instruction_unit(instruction);
+    return figures->is_tensor == (unit == UNIT_TENSOR) &&
+           strcmp(figures->name,
+                  figures->is_tensor ? type_table[instruction->type].name : unit_names[unit]) == 0;
+}
+
+// The units that did the operations which the roofline counts.
+static json_t *ceilings_json(const Profile *profile, const Section *section) {
+    Figures figures = machine_figures(&profile->machine);
+    json_t *units = json_array();
+    for (const UnitFigures *unit = figures.units; unit < figures.units + figures.unit_count;
+         unit++) {
+        bool applies = false;
+        VEC_FOR_EACH (each, &section->instructions) {
+            const Instruction *instruction = &profile->program->code.items[each->instruction];
+            bool is_counted = section->total.flops > 0 ? each->cost.flops > 0
+                                                       : instruction_unit(instruction) == UNIT_INT;
+            applies |= is_counted && is_work_of(instruction, unit);
+        }
+        if (applies)
+            json_push(&units, json_pack("{sssbsf}", "name", unit->name, "isTensor", unit->is_tensor,
+                                        "peak", unit->operations_per_second));
+    }
+    return units;
+}
+
 static json_t *section_json(Pool *pool, const Profile *profile, const Section *section,
                             size_t most_lines, size_t shrink) {
     const LaunchStatistics *statistics = &section->statistics;
@@ -128,30 +155,29 @@ static json_t *section_json(Pool *pool, const Profile *profile, const Section *s
     json_put(&object, "blocks", json_count(dim3_count(statistics->launch->grid)));
     json_put(&object, "cycles", json_count(statistics->cycles));
     json_put(&object, "seconds", json_real(machine_seconds(&profile->machine, statistics->cycles)));
+    json_put(&object, "workSeconds", json_real(section_work_seconds(pool, profile, section)));
+    json_put(&object, "ceilings", ceilings_json(profile, section));
     json_put(&object, "total", cost_json(&section->total));
     json_put(&object, "integerOperations", json_count(integer_operations(program, section)));
     put_limits(pool, &object, profile, section);
     json_put(&object, "occupancy", occupancy_json(pool, &profile->machine, statistics));
     json_put(&object, "levels", levels_json(profile, section));
-    json_put(&object, "assembly", listing_json(pool, program, section, BY_ASSEMBLY, most_lines));
+    const Section *assembly =
+        lines_written(program, section) == BY_ASSEMBLY ? section : &(Section){0};
+    json_put(&object, "assembly", listing_json(pool, program, assembly, BY_ASSEMBLY, most_lines));
     json_put(&object, "origin", listing_json(pool, program, section, BY_ORIGIN, most_lines));
     json_put(&object, "samples", page_samples_json(pool, profile, section, shrink));
     return object;
 }
 
 static json_t *machine_json(const Machine *machine) {
-    Figures figures = machine_figures(machine);
-    json_t *object = json_object(), *units = json_array();
-    for (const UnitFigures *unit = figures.units; unit < figures.units + figures.unit_count; unit++)
-        json_push(&units, json_pack("{sssbsf}", "name", unit->name, "isTensor", unit->is_tensor,
-                                    "peak", unit->operations_per_second));
+    json_t *object = json_object();
     json_put(&object, "name", json_text(machine->name));
     json_put(&object, "sms", json_count(machine->sms));
     json_put(&object, "schedulers", json_count(machine->sm.schedulers));
     json_put(&object, "maxWarps", json_count(machine->sm.max_warps));
     json_put(&object, "maxBlocks", json_count(machine->sm.max_blocks));
     json_put(&object, "banks", json_count(machine->shared.banks));
-    json_put(&object, "units", units);
     return object;
 }
 
@@ -176,7 +202,7 @@ json_t *page_run_json(Pool *pool, const Profile *profile, size_t run_count, size
     }
     json_put(&object, "label", short_text(pool, profile->label));
     json_put(&object, "timed", json_boolean(profile->timed));
-    json_put(&object, "status", json_text(run_status_name(profile->status, false)));
+    json_put(&object, "status", json_text(profile_ending(profile)));
     json_put(&object, "machine", machine_json(&profile->machine));
     json_put(&object, "measures", measures_json(pool, profile));
     json_put(&object, "sectionCount", json_count(profile->sections.count));

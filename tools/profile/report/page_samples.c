@@ -16,6 +16,7 @@ typedef struct {
     size_t shrink;
     uint32_t *number_of; // 1 + each instruction's index in `instructions`; 0 if it is not there.
     json_t *instructions;
+    bool names_files;
 } Encoder;
 
 // Gives the number by which the samples name an instruction.
@@ -23,16 +24,19 @@ static uint32_t instruction_number(Encoder *encoder, uint32_t instruction) {
     uint32_t *number = &encoder->number_of[instruction];
     if (*number == 0 && encoder->instructions) {
         const Program *program = encoder->profile->program;
-        Line line = program_line(program, instruction);
+        LineCost line = line_of(program, instruction, BY_ASSEMBLY);
+        LineCost origin = line_of(program, instruction, BY_ORIGIN);
         json_t *object = json_object();
         json_put(&object, "text",
                  json_text(
                      instruction_source(encoder->pool, program, instruction, INSTRUCTION_COLUMNS)));
+        json_put(&object, "place",
+                 json_text(line_name(encoder->pool, program, &line, encoder->names_files)));
         json_put(&object, "assembly",
-                 json_pack("[II]", (json_int_t)line.assembly.file,
-                           (json_int_t)(line.assembly.file ? line.assembly.line : instruction)));
+                 json_pack("[II]", (json_int_t)line.file,
+                           (json_int_t)(line.file ? line.line : instruction)));
         json_put(&object, "origin",
-                 json_pack("[II]", (json_int_t)line.origin.file, (json_int_t)line.origin.line));
+                 json_pack("[II]", (json_int_t)origin.file, (json_int_t)origin.line));
         json_push(&encoder->instructions, object);
         *number = (uint32_t)json_array_size(encoder->instructions);
     }
@@ -221,12 +225,14 @@ json_t *page_samples_json(Pool *pool, const Profile *profile, const Section *sec
     const Samples *samples = section->samples;
     if (!samples)
         return json_null();
+    LineList lines = lines_of(pool, profile->program, section, BY_ASSEMBLY);
     Encoder encoder = {pool,
                        profile,
                        section,
                        shrink,
                        NEW_ARRAY(pool, uint32_t, profile->program->code.count),
-                       json_array()};
+                       json_array(),
+                       lines_span_files(&lines)};
     json_t *object = json_object(), *timelines = json_array();
     for (uint32_t sm = 0; sm < TIMELINE_SMS; sm++)
         if (samples->timelines[sm].spans.count > 0)

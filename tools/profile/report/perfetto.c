@@ -3,7 +3,6 @@
 // are exact and can be read off as cycles.
 #include "tools/profile/report/perfetto.h"
 
-#include "support/arith.h"
 #include "support/map.h"
 #include "tools/profile/lines.h"
 
@@ -85,7 +84,7 @@ static void add_span(Writer *writer, uint32_t sm, const WarpSpan *span) {
     json_put(&event, "args.block", json_count(span->block));
     json_put(&event, "args.warp", json_count(span->warp));
     json_put(&event, "args.line",
-             json_count(program_line(writer->profile->program, span->instruction).assembly.line));
+             json_count(line_of(writer->profile->program, span->instruction, BY_ASSEMBLY).line));
     if (issued)
         json_put(&event, "args.lanes", json_count(count_lanes(span->active)));
     else if (span->activity != STATE_READY)
@@ -94,12 +93,10 @@ static void add_span(Writer *writer, uint32_t sm, const WarpSpan *span) {
 }
 
 static void add_samples(Writer *writer, const Section *launch) {
-    uint64_t end = launch->statistics.first_cycle + launch->statistics.cycles;
     VEC_FOR_EACH (stay, &launch->samples->blocks) {
         Track track = sm_track(writer, stay->sm, false, stay->place);
         const char *name = pool_printf(writer->pool, "block %" PRIu64, stay->block);
-        add_event(writer, track,
-                  slice(name, "block", stay->begin, min_u64(stay->end, end) - stay->begin));
+        add_event(writer, track, slice(name, "block", stay->begin, stay->end - stay->begin));
     }
     for (uint32_t sm = 0; sm < TIMELINE_SMS; sm++) {
         const Timeline *timeline = &launch->samples->timelines[sm];

@@ -110,13 +110,20 @@ void terminal_write_profile(const Profile *profile, size_t most_lines, Text *tex
     }
 }
 
+static const char *marked_label(Pool *pool, const Profile *profile) {
+    return profile->status == DEVICE_DONE
+               ? profile->label
+               : pool_printf(pool, "%s (%s)", profile->label, profile_ending(profile));
+}
+
 static void write_totals(Pool *pool, const Profile *const pair[2], Text *text) {
     MeasureList first = profile_measures(pool, pair[0]), second = profile_measures(pool, pair[1]);
     Table table = {.pool = pool, .alignment = "lrrr"};
     table_add(&table, "");
-    table_add(&table, pair[0]->label);
-    table_add(&table, pair[1]->label);
+    table_add(&table, marked_label(pool, pair[0]));
+    table_add(&table, marked_label(pool, pair[1]));
     table_add(&table, "ratio");
+    bool are_whole = pair[0]->status == DEVICE_DONE && pair[1]->status == DEVICE_DONE;
     for (size_t i = 0; i < first.count; i++) {
         const Measure *a = &first.items[i], *b = &second.items[i];
         if (a->value <= 0 && b->value <= 0)
@@ -124,11 +131,15 @@ static void write_totals(Pool *pool, const Profile *const pair[2], Text *text) {
         table_add(&table, a->title);
         table_add(&table, measure_words(pool, a));
         table_add(&table, measure_words(pool, b));
-        table_add(&table, a->value >= 0 && b->value > 0
+        table_add(&table, are_whole && a->value >= 0 && b->value > 0
                               ? pool_printf(pool, "%.2f", a->value / b->value)
                               : "");
     }
     table_write(&table, text);
+    for (size_t side = 0; side < 2; side++)
+        if (pair[side]->status != DEVICE_DONE)
+            text_printf(text, "%s ended at a %s, so the two cannot be compared.\n",
+                        pair[side]->label, profile_ending(pair[side]));
 }
 
 static void add_side(Table *table, const Profile *profile, const LineCost *line, LineKind kind) {

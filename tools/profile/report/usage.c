@@ -37,11 +37,12 @@ static uint64_t unit_cycles(const Section *section, Unit unit) {
     return busy;
 }
 
-UsageList section_usage(Pool *pool, const Profile *profile, const Section *section) {
+// A share is over 1 if the part still had work to do when the section ended.
+static UsageList list_usage(Pool *pool, const Profile *profile, const Section *section) {
     const Machine *machine = &profile->machine;
-    uint64_t cycles = section->statistics.cycles;
+    uint64_t cycles = max_u64(section->statistics.cycles, 1);
     UsageList list = {0};
-    if (machine->serial.enabled || cycles == 0)
+    if (machine->serial.enabled || !profile->timed)
         return list;
     uint64_t slots = cycles * machine->sms * machine->sm.schedulers;
     add_usage(pool, &list,
@@ -62,4 +63,22 @@ UsageList section_usage(Pool *pool, const Profile *profile, const Section *secti
         add_usage(pool, &list, (Usage){level->title, true, moved / most});
     }
     return list;
+}
+
+static double overrun(const UsageList *list) {
+    return list->count > 0 && list->items[0].share > 1 ? list->items[0].share : 1;
+}
+
+UsageList section_usage(Pool *pool, const Profile *profile, const Section *section) {
+    UsageList list = list_usage(pool, profile, section);
+    double factor = overrun(&list);
+    VEC_FOR_EACH (usage, &list)
+        usage->share /= factor;
+    return list;
+}
+
+double section_work_seconds(Pool *pool, const Profile *profile, const Section *section) {
+    UsageList list = list_usage(pool, profile, section);
+    uint64_t cycles = max_u64(section->statistics.cycles, profile->timed);
+    return machine_seconds(&profile->machine, cycles) * overrun(&list);
 }
