@@ -40,29 +40,44 @@ ALWAYS_INLINE Addresses form_addresses(const Banks *banks, AddressForm form, Lan
     return addresses;
 }
 
-// A quick test that no lane's address under .a64 passes 32 bits. It passes the usual case, in which
-// the base, the base with the offset and the scaled index each lie between 0 and 2^31.
-ALWAYS_INLINE bool surely_within_32_bits(const Banks *banks, const Op *op) {
+// The bits that are set in (value << shift) + addend, for one word of an operand in any lane of
+// the warps. As a number, that is no less than any of them.
+ALWAYS_INLINE VectorU32 bits_in(const Banks *banks, unsigned count, RowRef operand, unsigned word,
+                                unsigned shift, uint32_t addend) {
+    VectorU32 bits = {0};
+    if (same_in_all_lanes(operand))
+        return bits + ((row_at(banks, operand)[word].lane[0] << shift) + addend);
+    for (unsigned i = 0; i < count; i++)
+        FOR_EACH_VECTOR (at)
+            bits |= (vector_load(&row_at(&banks[i], operand)[word].lane[at]) << shift) + addend;
+    return bits;
+}
+
+// A quick test that no address of an access with .a64 passes 32 bits, in any lane of some warps of
+// one block. It bounds each part of the sum from above, so it fails on a negative base or index.
+ALWAYS_INLINE bool surely_within_32_bits(const Banks *banks, unsigned count, const Op *op) {
     const Instruction *instruction = op->instruction;
-    const Row *base = row_at(banks, op->base), *index = row_at(banks, op->scaled);
-    uint32_t offset = (uint32_t)op->a64_offset;
-    VectorU32 starts = {0}, indexes = {0}, high_words = {0};
-    if (same_in_all_lanes(op->base))
-        starts |= base->lane[0] | (base->lane[0] + offset);
-    else
-        FOR_EACH_VECTOR (at)
-            starts |= vector_load(&base->lane[at]) | (vector_load(&base->lane[at]) + offset);
-    FOR_EACH_VECTOR (at)
-        indexes |= (vector_load(&index->lane[at]) << instruction->a64.index_shift) +
-                   instruction->a64.index_addend;
+    const A64 a64 = instruction->a64;
+    VectorU32 base = bits_in(banks, count, op->base, 0, 0, 0);
+    VectorU32 index = a64.index_shift || a64.index_addend
+                          ? bits_in(banks, count, op->scaled, 0, a64.index_shift, a64.index_addend)
+                          : bits_in(banks, count, op->scaled, 0, 0, 0);
+    VectorU32 doubts = index >> (31 - instruction->scale_shift);
     if (instruction->operands[SLOT_BASE].words == 2)
-        FOR_EACH_VECTOR (at)
-            high_words |= vector_load(&base[1].lane[at]);
+        doubts |= bits_in(banks, count, op->base, 1, 0, 0);
     if (instruction->operands[SLOT_INDEX].words == 2)
-        FOR_EACH_VECTOR (at)
-            high_words |= vector_load(&index[1].lane[at]);
-    return op->a64_offset == (uint64_t)(int32_t)offset &&
-           !vector_any(starts >> 31 | indexes >> (31 - instruction->scale_shift) | high_words);
+        doubts |= bits_in(banks, count, op->scaled, 1, 0, 0);
+    if (a64_is_signed(a64, SLOT_BASE))
+        doubts |= base >> 31;
+    uint64_t offset = op->a64_offset;
+    if ((int64_t)offset < 0) { // It must not take the base below zero.
+        doubts |= bits_in(banks, count, op->base, 0, 0, (uint32_t)offset) >> 31;
+        offset = 0;
+    }
+    // A quarter of the sum, rounded up, cannot overflow.
+    VectorU32 quarter =
+        (base >> 2) + (index << instruction->scale_shift >> 2) + (uint32_t)(offset / 4 + 3);
+    return !vector_any(doubts | quarter >> 30);
 }
 
 ALWAYS_INLINE bool same_offsets(const Pattern *pattern, const Addresses *addresses) {

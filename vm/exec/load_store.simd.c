@@ -58,7 +58,7 @@ ALWAYS_INLINE const Pattern *record_access(Core *core, const Warp *warp, const O
 
 // Patterns know only the low words of addresses, so they serve only if that is all there is.
 ALWAYS_INLINE bool passes_32_bits(const Warp *warp, const Op *op, LaneMask acting) {
-    if (!op->instruction->a64.is_on || surely_within_32_bits(&warp->banks, op))
+    if (!op->instruction->a64.is_on || surely_within_32_bits(&warp->banks, 1, op))
         return false;
     uint64_t bits = 0;
     FOR_EACH_LANE (lane, acting)

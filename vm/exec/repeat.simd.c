@@ -63,11 +63,7 @@ ALWAYS_INLINE unsigned move_some(const Op *op, const Pattern *pattern, uint8_t *
 ALWAYS_INLINE unsigned repeat_access(Core *core, const Op *op, Warp *const *warps,
                                      const Banks *banks, const LaneMask *acting, unsigned count,
                                      OpKind kind) {
-    if (op->instruction->a64.is_on)
-        for (unsigned i = 0; i < count; i++)
-            if (!surely_within_32_bits(&banks[i], op))
-                count = i;
-    if (count == 0 || !acting[0])
+    if (!acting[0] || (op->instruction->a64.is_on && !surely_within_32_bits(banks, count, op)))
         return 0;
     const Pattern *pattern = pattern_guess(core->patterns, op, acting[0],
                                            first_address(banks, address_form(op), acting[0]));
