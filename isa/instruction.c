@@ -40,6 +40,7 @@ static const Shape
     SHAPE_SHUFFLE    = {5, {D, A, FIELD("b", WORD, B), {"width", ROLE_WORD, SLOT_C, true}, MEMBERS}},
     SHAPE_VOTE       = {3, {WORD_D, FIELD("cond", WORD, A), MEMBERS}},
     SHAPE_MASK       = {1, {FIELD("mask", WORD, A)}},
+    SHAPE_NUMBER     = {1, {FIELD("n", WORD, A)}},
     SHAPE_MMA        = {4, {FIELD("d", TILE_SUMS, DEST), FIELD("a", TILE_A, A),
                             FIELD("b", TILE_B, B), FIELD("c", TILE_SUMS, C)}},
     SHAPE_BRANCH     = {1, {FIELD("label", LABEL, A)}},

@@ -15,7 +15,7 @@ Program *program_new(Pool *parent) {
 
 void program_strip(Program *program) {
     program->lines.count = program->labels.count = program->files.count = 0;
-    program->unset_names.count = 0;
+    program->unset_names.count = program->local_uses.count = program->bare_returns.count = 0;
     program->independent_lanes = false;
     VEC_FOR_EACH (function, &program->functions) {
         function->position = (Position){0};

@@ -130,6 +130,13 @@ typedef struct {
     uint32_t at, next;
 } UnsetName;
 
+// An instruction in which sp stands for a .local, so that the checker can hold it to its bounds.
+typedef struct {
+    const char *name;
+    uint32_t at;
+    uint32_t offset, bytes; // From sp.
+} LocalUse;
+
 typedef struct {
     uint32_t x, y, z;
 } Dim3;
@@ -194,6 +201,8 @@ typedef struct {
     VEC(Label) labels;
     VEC(const Source *) files;  // One whose text is not at hand has only a name.
     VEC(UnsetName) unset_names; // In order of `at`.
+    VEC(LocalUse) local_uses;
+    VEC(uint32_t) bare_returns; // Each ret that has no value, where a caller may expect one.
     bool independent_lanes; // It came from PTX, in which the lanes of a warp need not keep in step.
 } Program;
 

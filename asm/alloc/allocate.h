@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     Type type;
     uint32_t bytes;
+    uint32_t whole, offset; // If `whole` is not 0, it is a part of the local with index whole - 1.
 } Local;
 
 // Instructions here differ from finished ones in these ways:
@@ -40,6 +41,8 @@ typedef struct {
     uint32_t *starts; // For each written instruction and for the end, where its code starts.
     VEC(NameHome) homes;
     VEC(UnsetName) unset_names;
+    // Where each local is, from sp. An sp that stands for one has 1 + its index in `bits`.
+    const uint32_t *local_offsets;
     const char *error; // Why it could not be done, or NULL.
     bool is_too_long;  // It would take the program past MAX_INSTRUCTIONS, so it is unfinished.
 } Allocation;

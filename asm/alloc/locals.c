@@ -30,9 +30,14 @@ void place_locals(Allocator *allocator) {
     StackFrame *frame = &allocator->frame;
     bool any_wide = false;
     uint64_t bytes = outgoing_bytes(function, &any_wide);
-    frame->local_offsets = NEW_ARRAY(allocator->pool, uint32_t, function->locals.count);
+    frame->local_offsets = NEW_ARRAY(function->pool, uint32_t, function->locals.count);
+    allocator->result.local_offsets = frame->local_offsets;
     for (size_t i = 0; i < function->locals.count; i++) {
         const Local *local = &function->locals.items[i];
+        if (local->whole) {
+            frame->local_offsets[i] = frame->local_offsets[local->whole - 1] + local->offset;
+            continue;
+        }
         any_wide |= local_alignment(local) > WORD_BYTES;
         bytes = round_up(bytes, local_alignment(local));
         frame->local_offsets[i] = (uint32_t)bytes;
@@ -47,11 +52,13 @@ void place_locals(Allocator *allocator) {
     frame->realigns = any_wide && !function->is_kernel;
 }
 
-static Instruction add_to_sp(Operand sum, Operand addend) {
-    return (Instruction){
-        .opcode = OP_ADD,
-        .operands = {
-            [SLOT_DEST] = sum, [SLOT_A] = numbered_operand(REGISTER_SP, 1), [SLOT_B] = addend}};
+static Operand sp_for(const Operand *local) {
+    return (Operand){OPERAND_REGISTER, 1, REGISTER_SP, 1 + local->index};
+}
+
+static Instruction add_to_sp(Operand sum, Operand sp, Operand addend) {
+    return (Instruction){.opcode = OP_ADD,
+                         .operands = {[SLOT_DEST] = sum, [SLOT_A] = sp, [SLOT_B] = addend}};
 }
 
 static Operand offset_of(const Allocator *allocator, const Operand *local) {
@@ -65,10 +72,11 @@ static void lower_address(Allocator *allocator, uint32_t written_as, Instruction
     A64 *a64 = &instruction->a64;
     unsigned is_signed = a64_is_signed(*a64, SLOT_BASE);
     a64->signed_slots &= ~(1U << SLOT_BASE);
+    Operand sp = sp_for(offset);
     *offset = offset_of(allocator, offset);
     if (base->kind != OPERAND_NONE && index->kind != OPERAND_NONE) {
         Operand sum = new_name(allocator, a64->is_on ? 2 : 1);
-        Instruction add = add_to_sp(sum, *base);
+        Instruction add = add_to_sp(sum, sp, *base);
         add.type = a64->is_on ? TYPE_I64 : TYPE_I32;
         add.a64 = (A64){a64->is_on, .signed_slots = is_signed << SLOT_B};
         add_statement(allocator, written_as, add);
@@ -80,7 +88,7 @@ static void lower_address(Allocator *allocator, uint32_t written_as, Instruction
         instruction->scale_shift = 0;
         a64->signed_slots = is_signed << SLOT_INDEX;
     }
-    *base = numbered_operand(REGISTER_SP, 1);
+    *base = sp;
 }
 
 // A 64-bit address has a high word of zero, and a vector repeats its element.
@@ -93,7 +101,9 @@ static Operand lower_source(Allocator *allocator, uint32_t written_as, const Ope
         Instruction clear = {.opcode = OP_MOV,
                              .operands = {[SLOT_DEST] = word, [SLOT_A] = constant_operand(0)}};
         add_statement(allocator, written_as,
-                      i % element_words ? clear : add_to_sp(word, offset_of(allocator, local)));
+                      i % element_words
+                          ? clear
+                          : add_to_sp(word, sp_for(local), offset_of(allocator, local)));
     }
     return name;
 }
@@ -105,7 +115,7 @@ Instruction lower_locals(Allocator *allocator, uint32_t written_as, Instruction 
         instruction.opcode = OP_ADD;
         instruction.type = TYPE_I32;
         operands[SLOT_B] = offset_of(allocator, &operands[SLOT_A]);
-        operands[SLOT_A] = numbered_operand(REGISTER_SP, 1);
+        operands[SLOT_A] = sp_for(&operands[SLOT_A]);
     }
     if (operands[SLOT_OFFSET].kind == OPERAND_LOCAL)
         lower_address(allocator, written_as, &instruction);

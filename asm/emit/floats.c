@@ -1,29 +1,37 @@
-// Registers have no types, so forgetting the .f32 of an add assembles and computes nonsense. This
-// follows the types that can be seen, straight down the text, and warns only when it is sure.
-#include "asm/emit/body.h"
+// Follows what registers hold, straight down the text.
+#include "asm/emit/floats.h"
 
-#include "asm/report.h"
+// A larger constant, or a longer shift, may be making the bits of a float.
+enum { LARGEST_PLAIN_CONSTANT = 1 << 20, LONGEST_PLAIN_SHIFT = 15 };
 
-// What a register holds. TYPE_COUNT stands for "not known".
 typedef struct {
-    Type type;
-    Type points_to;
-    uint32_t stretch;             // Of code without labels or calls, in which it was last written.
+    Held held;
+    uint32_t run;                 // Of code without labels or calls, in which it was last written.
     bool is_written, has_changed; // The second: it has been written with more than one type.
-} Held;
+} Register;
 
-static const Held unknown = {.type = TYPE_COUNT, .points_to = TYPE_COUNT};
-
-typedef struct {
+struct Tracker {
     Body *body;
-    Held *registers; // By number, or for each name.
-    uint32_t stretch;
-} Tracker;
+    Register *registers; // By number, or for each name.
+    uint32_t run;
+};
+
+static const Held unknown = {CONTENT_BITS, TYPE_COUNT, TYPE_COUNT};
+
+// Narrow floats are packed and unpacked with integer instructions.
+Content content_of_type(Type type) {
+    if (type == TYPE_F32 || type == TYPE_F64)
+        return CONTENT_FLOAT;
+    return type == TYPE_COUNT || type_table[type].is_float ? CONTENT_BITS : CONTENT_INTEGER;
+}
+
+static Held value_of_type(Type type) {
+    return (Held){content_of_type(type), type, TYPE_COUNT};
+}
 
 static Held held_by_parameter(const Parameter *parameter) {
-    Held held = unknown;
-    *(parameter->is_pointer ? &held.points_to : &held.type) = parameter->type;
-    return held;
+    return parameter->is_pointer ? (Held){CONTENT_BITS, TYPE_COUNT, parameter->type}
+                                 : value_of_type(parameter->type);
 }
 
 static bool is_whole_register(const Tracker *tracker, const Operand *operand) {
@@ -32,32 +40,36 @@ static bool is_whole_register(const Tracker *tracker, const Operand *operand) {
             operand->words == tracker->body->function.names.items[operand->index].words);
 }
 
-static Held held_by(const Tracker *tracker, const Operand *operand) {
+Held held_by(const Tracker *tracker, const Operand *operand) {
     const Body *body = tracker->body;
     Held held = unknown;
     if (operand->kind == OPERAND_VARIABLE) {
         held.points_to = body->as->variables.items[operand->index]->type;
     } else if (operand->kind == OPERAND_LOCAL) {
         held.points_to = body->function.locals.items[operand->index].type;
+    } else if (operand->kind == OPERAND_SPECIAL) {
+        held.content = CONTENT_INTEGER;
     } else if (operand->kind == OPERAND_ARGUMENT) {
         VEC_FOR_EACH (each, &body->syntax->parameters)
             if (each->parameter.word == operand->index)
                 held = held_by_parameter(&each->parameter);
     } else if (is_whole_register(tracker, operand)) {
         // A number is used for one thing after another, but a name tends to keep its meaning.
-        const Held *known = &tracker->registers[operand->index];
+        const Register *known = &tracker->registers[operand->index];
         if (known->is_written &&
-            (known->stretch == tracker->stretch || (body->is_named && !known->has_changed)))
-            held = *known;
+            (known->run == tracker->run || (body->is_named && !known->has_changed)))
+            held = known->held;
     }
+    if (held.type != TYPE_COUNT && type_words(held.type) != operand->words)
+        held.content = CONTENT_BITS;
     return held;
 }
 
-static Type type_in_memory(const Tracker *tracker, const Instruction *instruction) {
+Type type_in_memory(const Tracker *tracker, const Instruction *instruction) {
     for (Slot slot = SLOT_BASE; slot <= SLOT_OFFSET; slot++) {
         Type type = held_by(tracker, &instruction->operands[slot]).points_to;
         if (type != TYPE_COUNT)
-            return type_bytes(type) == 4 ? type : TYPE_COUNT;
+            return type_bytes(type) == type_bytes(instruction->type) ? type : TYPE_COUNT;
     }
     return TYPE_COUNT;
 }
@@ -66,9 +78,93 @@ static bool is_float_literal(const Expr *expr) {
     return expr->kind == EXPR_UNARY ? is_float_literal(expr->left) : expr->kind == EXPR_FLOAT;
 }
 
+static const Expr *expr_in_slot(const Statement *statement, Slot slot) {
+    const Field *field = opcode_table[statement->mnemonic.opcode].shape->fields;
+    const Expr *expr = statement->operands;
+    while (field++->slot != slot)
+        expr = expr->next;
+    return expr;
+}
+
+static bool is_plain_constant(const Operand *operand) {
+    int64_t value = operand->words == 1 ? (int32_t)operand->bits : (int64_t)operand->bits;
+    return operand->kind == OPERAND_CONSTANT && value >= -LARGEST_PLAIN_CONSTANT &&
+           value <= LARGEST_PLAIN_CONSTANT;
+}
+
+Held held_by_source(const Tracker *tracker, const Statement *statement,
+                    const Instruction *instruction, Slot slot) {
+    const Operand *source = &instruction->operands[slot];
+    if (source->kind != OPERAND_CONSTANT)
+        return held_by(tracker, source);
+    const Expr *expr = expr_in_slot(statement, slot);
+    if (type_table[instruction->type].is_float)
+        return value_of_type(instruction->type);
+    if (is_float_literal(expr))
+        return value_of_type(TYPE_F32);
+    Held held = unknown;
+    if (source->bits == 0)
+        held.content = CONTENT_ZERO;
+    else if (is_plain_constant(source) && source->bits != UINT32_MAX && expr->kind != EXPR_BITS)
+        held.content = CONTENT_INTEGER;
+    return held;
+}
+
+static Held either(Held one, Held other) {
+    if (one.content == CONTENT_ZERO || other.content == CONTENT_ZERO)
+        return one.content == CONTENT_ZERO ? other : one;
+    return (Held){one.content == other.content ? one.content : CONTENT_BITS,
+                  one.type == other.type ? one.type : TYPE_COUNT,
+                  one.points_to == other.points_to ? one.points_to : TYPE_COUNT};
+}
+
+// A copy with a suffix says how the bits are to be taken from now on.
+static Held result_of_copy(const Tracker *tracker, const Statement *statement,
+                           const Instruction *instruction) {
+    Held held;
+    if (instruction_has(instruction, FLAG_READS))
+        held = value_of_type(type_in_memory(tracker, instruction));
+    else if (instruction->opcode == OP_SELECT)
+        held = either(held_by_source(tracker, statement, instruction, SLOT_B),
+                      held_by_source(tracker, statement, instruction, SLOT_C));
+    else
+        held = held_by_source(tracker, statement, instruction, SLOT_A);
+    if (statement->mnemonic.has_type) {
+        Content said = content_of_type(instruction->type);
+        held.type = instruction->type;
+        held.content = said == CONTENT_INTEGER && held.content == CONTENT_FLOAT ? CONTENT_BITS
+                       : said == CONTENT_INTEGER                                ? held.content
+                                                                                : said;
+    }
+    if (instruction->opcode == OP_ATOM_CAS || instruction->vector_shift > 0)
+        held.content = CONTENT_BITS;
+    return held;
+}
+
+// Whether integer arithmetic surely gives a number, and not the bits of a float.
+static bool gives_number(const Tracker *tracker, const Instruction *instruction) {
+    Opcode opcode = instruction->opcode;
+    if (opcode == OP_CVT && type_table[instruction->from].is_float)
+        return true;
+    if (opcode == OP_POPC || opcode == OP_CLZ)
+        return true;
+    if (opcode == OP_NOT || opcode == OP_BREV || instruction_has(instruction, FLAG_CROSSES))
+        return false;
+    const Operand *b = &instruction->operands[SLOT_B];
+    if (opcode == OP_SHL && (b->kind != OPERAND_CONSTANT || b->bits > LONGEST_PLAIN_SHIFT))
+        return false;
+    for (Slot slot = SLOT_A; slot <= SLOT_C; slot++) {
+        const Operand *source = &instruction->operands[slot];
+        Content content = held_by(tracker, source).content;
+        if (source->kind != OPERAND_NONE && !is_plain_constant(source) &&
+            content != CONTENT_INTEGER && content != CONTENT_ZERO)
+            return opcode >= OP_SET_EQ && opcode <= OP_SET_GE;
+    }
+    return true;
+}
+
 static Held result_of(const Tracker *tracker, const Statement *statement,
                       const Instruction *instruction) {
-    Held held = unknown;
     const Operand *source = &instruction->operands[SLOT_A];
     if (instruction->opcode == OP_CALL) {
         const FunctionSyntax *callee = source->kind == OPERAND_FUNCTION
@@ -76,25 +172,25 @@ static Held result_of(const Tracker *tracker, const Statement *statement,
                                            : NULL;
         return callee && callee->has_result ? held_by_parameter(&callee->result) : unknown;
     }
-    if (statement->mnemonic.has_type ||
-        !(instruction_has(instruction, FLAG_COPIES) || instruction_has(instruction, FLAG_READS)))
-        held.type = field_type(instruction, &opcode_table[instruction->opcode].shape->fields[0]);
-    else if (instruction_has(instruction, FLAG_READS))
-        held.type = type_in_memory(tracker, instruction);
-    else if (instruction->opcode == OP_MOV && is_float_literal(statement->operands->next))
-        held.type = TYPE_F32;
-    else if (instruction->opcode != OP_SELECT)
-        held = held_by(tracker, source);
+    if (instruction_has(instruction, FLAG_COPIES) || instruction_has(instruction, FLAG_READS))
+        return result_of_copy(tracker, statement, instruction);
+    Held held =
+        value_of_type(field_type(instruction, &opcode_table[instruction->opcode].shape->fields[0]));
+    if (held.content == CONTENT_INTEGER && !gives_number(tracker, instruction))
+        held.content = CONTENT_BITS;
     return held;
 }
 
 static void write_register(Tracker *tracker, uint32_t index, Held held, bool is_guarded) {
-    Held *old = &tracker->registers[index];
-    bool differs = old->type != held.type || old->points_to != held.points_to;
-    bool has_changed = old->has_changed || (old->is_written && differs);
-    if (is_guarded && old->is_written && differs)
-        held = unknown;
-    *old = (Held){held.type, held.points_to, tracker->stretch, true, has_changed};
+    Register *old = &tracker->registers[index];
+    Held both = old->is_written ? either(old->held, held) : held;
+    bool has_changed =
+        old->has_changed || both.content != held.content || both.points_to != held.points_to ||
+        (old->is_written && old->held.content != CONTENT_ZERO && old->held.content != held.content);
+    bool is_stale = old->run != tracker->run && (!tracker->body->is_named || old->has_changed);
+    if (is_guarded)
+        held = old->is_written && is_stale ? unknown : both;
+    *old = (Register){held, tracker->run, true, has_changed};
 }
 
 static void record(Tracker *tracker, const Operand *destination, Held held, bool is_guarded) {
@@ -111,28 +207,11 @@ static void record(Tracker *tracker, const Operand *destination, Held held, bool
     }
 }
 
-static void check_arithmetic(const Tracker *tracker, const Statement *statement,
-                             const Instruction *instruction) {
-    if (statement->mnemonic.has_type || !instruction_has(instruction, FLAG_FLOP))
-        return;
-    const char *mnemonic = opcode_table[instruction->opcode].mnemonic;
-    const Expr *expr = statement->operands->next;
-    for (Slot slot = SLOT_A; expr; slot++, expr = expr->next) {
-        if (held_by(tracker, &instruction->operands[slot]).type != TYPE_F32)
-            continue;
-        report_warning(tracker->body->as, expr->at,
-                       "this holds a float, and a plain %s works on integers", mnemonic);
-        report_hint(tracker->body->as, "write %s.f32, or %s.i32 if you mean its bits", mnemonic,
-                    mnemonic);
-        return;
-    }
-}
-
 void track_floats(Body *body) {
     const FunctionSyntax *syntax = body->syntax;
     Pool *scratch = pool_new(body->function.pool);
     size_t count = body->is_named ? body->function.names.count : REGISTER_SP + 1;
-    Tracker tracker = {body, NEW_ARRAY(scratch, Held, count), 0};
+    Tracker tracker = {body, NEW_ARRAY(scratch, Register, count), 0};
     for (size_t i = 0; i < body->function.parameters.count; i++)
         record(&tracker, &body->function.parameters.items[i],
                held_by_parameter(&syntax->parameters.items[i].parameter), false);
@@ -142,10 +221,10 @@ void track_floats(Body *body) {
         const Instruction *instruction = &body->function.code.items[i];
         for (; label < syntax->labels.count && syntax->labels.items[label].instruction == i;
              label++)
-            tracker.stretch++;
+            tracker.run++;
         if (!statement->at.line->file->is_translated)
-            check_arithmetic(&tracker, statement, instruction);
-        tracker.stretch += instruction->opcode == OP_CALL;
+            warn_of_wrong_types(&tracker, body, statement, instruction);
+        tracker.run += instruction->opcode == OP_CALL;
         const Operand *destination = &instruction->operands[SLOT_DEST];
         if (destination->kind != OPERAND_NONE)
             record(&tracker, destination, result_of(&tracker, statement, instruction),

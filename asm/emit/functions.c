@@ -7,6 +7,20 @@
 
 #include <string.h>
 
+// A .local with an `at` takes no room, but names a part of an earlier one.
+static void place_part(Body *body, const Expr *address, Local *part) {
+    Value at = evaluate(body->as, address);
+    bool is_local = at.kind == VALUE_ADDRESS && at.symbol->kind == SYMBOL_LOCAL &&
+                    at.symbol->index < body->function.locals.count;
+    if (is_local && at.integer >= 0 &&
+        at.integer <= (int64_t)body->function.locals.items[at.symbol->index].bytes - part->bytes) {
+        part->whole = 1 + at.symbol->index;
+        part->offset = (uint32_t)at.integer;
+    } else if (at.kind != VALUE_ERROR) {
+        report_error(body->as, address->at, "a .local with 'at' must lie inside an earlier one");
+    }
+}
+
 static void read_locals(Body *body) {
     VEC_FOR_EACH (each, &body->syntax->locals) {
         const VariableSyntax *local = *each;
@@ -16,8 +30,10 @@ static void read_locals(Body *body) {
         }
         Variable variable = {.name = local->name};
         variable_measure(body->as, local, &variable);
-        VEC_PUSH(body->function.pool, &body->function.locals,
-                 (Local){local->name, local->type, variable.bytes});
+        Local read = {.name = local->name, .type = local->type, .bytes = variable.bytes};
+        if (local->address)
+            place_part(body, local->address, &read);
+        VEC_PUSH(body->function.pool, &body->function.locals, read);
     }
 }
 
@@ -137,6 +153,28 @@ static void add_numbered(const Body *body, const Function *function) {
     add_labels(body, function, NULL);
 }
 
+// Tells the checker what the finished instruction no longer shows.
+static void note_for_checker(const Body *body, const Allocation *allocation,
+                             Instruction *instruction, uint32_t served) {
+    Program *program = body->as->program;
+    uint32_t at = (uint32_t)program->code.count;
+    for (Slot slot = SLOT_A; slot <= SLOT_BASE; slot++) {
+        Operand *sp = &instruction->operands[slot];
+        if (sp->kind != OPERAND_REGISTER || sp->index != REGISTER_SP || sp->bits == 0)
+            continue;
+        const Local *local = &body->function.locals.items[sp->bits - 1];
+        VEC_PUSH(program->pool, &program->local_uses,
+                 (LocalUse){pool_string(program->pool, local->name), at,
+                            allocation->local_offsets[sp->bits - 1], local->bytes});
+        sp->bits = 0;
+    }
+    const FunctionSyntax *syntax = body->syntax;
+    if (instruction->opcode == OP_RET && !syntax->is_kernel &&
+        (syntax->has_result || !syntax->has_signature) &&
+        body->function.code.items[served].operands[SLOT_A].kind == OPERAND_NONE)
+        VEC_PUSH(program->pool, &program->bare_returns, at);
+}
+
 static void add_named(Body *body, Function *function) {
     Program *program = body->as->program;
     size_t written = body->function.code.count;
@@ -153,6 +191,7 @@ static void add_named(Body *body, Function *function) {
     for (size_t i = 0; i < allocation.code.count; i++) {
         uint32_t served = allocation.written_as.items[i];
         Line line = served < written ? body->lines[served] : (Line){.assembly = function->position};
+        note_for_checker(body, &allocation, &allocation.code.items[i], served);
         add_instruction(program, allocation.code.items[i], line, function->first);
     }
     add_labels(body, function, allocation.starts);

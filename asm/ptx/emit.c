@@ -245,19 +245,30 @@ static void add_heading(Emitter *emitter) {
         add_bounds(routine->function, text);
 }
 
+static void add_local(Emitter *emitter, uint32_t index) {
+    const RoutineLocal *local = &emitter->routine->locals.items[index];
+    if (emitter->locals[index])
+        return;
+    if (local->distance_to_whole)
+        add_local(emitter, index - local->distance_to_whole);
+    text_printf(emitter->text, "    .local %s ", local->distance_to_whole ? "u8" : "u32");
+    add_symbol(emitter, (Operand){OPERAND_LOCAL, .index = index});
+    text_printf(emitter->text, "[%u]",
+                (unsigned)divide_up(local->bytes, local->distance_to_whole ? 1 : 4));
+    if (local->distance_to_whole) {
+        text_add(emitter->text, " at ");
+        add_symbol(emitter, (Operand){OPERAND_LOCAL, .index = index - local->distance_to_whole,
+                                      .bits = local->offset});
+    }
+    text_add_char(emitter->text, '\n');
+}
+
 // Only those that are still in use take room in the frame.
 static void add_locals(Emitter *emitter) {
-    const Routine *routine = emitter->routine;
-    VEC_FOR_EACH (op, &routine->code) {
-        FOR_EACH_SOURCE (source, op) {
-            if (source->kind != OPERAND_LOCAL || emitter->locals[source->index])
-                continue;
-            text_add(emitter->text, "    .local u32 ");
-            add_symbol(emitter, (Operand){OPERAND_LOCAL, .index = source->index});
-            text_printf(emitter->text, "[%u]\n",
-                        (unsigned)divide_up(routine->locals.items[source->index].bytes, 4));
-        }
-    }
+    VEC_FOR_EACH (op, &emitter->routine->code)
+        FOR_EACH_SOURCE (source, op)
+            if (source->kind == OPERAND_LOCAL)
+                add_local(emitter, source->index);
 }
 
 static void add_routine(Emitter emitter, const Routine *routine) {

@@ -45,6 +45,9 @@ typedef struct {
 typedef struct {
     const char *name;
     uint64_t bytes;
+    // Of a part of an earlier local: how many places before it that one is, and where in it.
+    uint32_t distance_to_whole;
+    uint64_t offset;
 } RoutineLocal;
 
 typedef struct {

@@ -135,7 +135,7 @@ bool declare_alignment(Parser *parser, const Expr *alignment, Location at) {
 
 bool declare_address(Parser *parser, const Expr *address, Location at) {
     parser->variable->address = address;
-    return require_global(parser, "'at'", at);
+    return parser->variable->space == SPACE_LOCAL || require_global(parser, "'at'", at);
 }
 
 bool declare_home(Parser *parser, const Token *word, Location at) {

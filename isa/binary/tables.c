@@ -186,6 +186,17 @@ static void stream_unset_name(Stream *stream, UnsetName *name) {
     WORD(name->next);
 }
 
+static void stream_local_use(Stream *stream, LocalUse *use) {
+    STRING(use->name);
+    WORD(use->at);
+    WORD(use->offset);
+    WORD(use->bytes);
+}
+
+static void stream_index(Stream *stream, uint32_t *index) {
+    WORD(*index);
+}
+
 static void stream_settings(Stream *stream, Program *program) {
     WORD(program->stack_bytes);
 }
@@ -217,6 +228,10 @@ static void stream_labels(Stream *stream, Program *program) {
 static void stream_checks(Stream *stream, Program *program) {
     WORD(program->independent_lanes);
     RECORDS(&program->unset_names, stream_unset_name);
+    if (stream_is_reading(stream) && stream->position == stream->end)
+        return; // Format 1 has no more.
+    RECORDS(&program->local_uses, stream_local_use);
+    RECORDS(&program->bare_returns, stream_index);
 }
 
 const ProgramTable program_tables[] = {

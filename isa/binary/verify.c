@@ -188,6 +188,12 @@ static const char *debug_error(const Program *program) {
         if (!name->name || name->at >= program->code.count || name->when > UNSET_ON_WAY ||
             (!name->in_frame && name->location >= MAX_REGISTERS))
             return "an unset name has no valid place";
+    VEC_FOR_EACH (use, &program->local_uses)
+        if (!use->name || use->at >= program->code.count)
+            return "a use of a local has no valid place";
+    VEC_FOR_EACH (at, &program->bare_returns)
+        if (*at >= program->code.count)
+            return "a return without a value has no valid place";
     return NULL;
 }
 

@@ -54,7 +54,9 @@ static inline Event event_in(const Cell *cell, const Layer *layer) {
 }
 
 static inline bool can_race(AccessKind one, AccessKind other) {
-    return one != other || one == ACCESS_STORE;
+    return one == ACCESS_STORE || other == ACCESS_STORE ||
+           (one == ACCESS_LOAD && other == ACCESS_ATOMIC) ||
+           (one == ACCESS_ATOMIC && other == ACCESS_LOAD);
 }
 
 // The same as comes_before, for an event of the issuing warp, when its lanes count as threads.
@@ -128,7 +130,34 @@ static void note_race(Cell *cell, const Layer *layer) {
     }
 }
 
+// Relaxed accesses do not race, so volatile would hide the classic bug of lanes that swap values
+// through shared memory with no barrier.warp. It is known by its shape: a lane reads what another
+// wrote in the relaxed store that the two last ran together.
+static void look_for_lockstep(Cell *cell) {
+    const Layers *stack = &cell->strip->page->by_kind[ACCESS_ATOMIC];
+    const WarpCheck *warp = cell->visit->check->warp;
+    cell->peculiar = true;
+    for (unsigned i = 0; i < stack->depth; i++) {
+        const Layer *layer = &stack->layers[i];
+        if (layer->stamps[cell->index] && event_in(cell, layer).time == warp->relaxed_store_time &&
+            (warp->relaxed_store_lanes >> lane_at(cell, cell->index) & 1) &&
+            !comes_before(cell, layer))
+            note_race(cell, layer);
+    }
+}
+
+// A relaxed load that follows a release has seen it, and so stands for it from now on.
+static void replace_releases(const Cell *cell, unsigned end) {
+    const Layers *stack = &cell->strip->page->by_kind[ACCESS_ATOMIC];
+    for (unsigned i = 0; i < stack->depth; i++)
+        if (stack->layers[i].stamps[cell->index] &&
+            event_in(cell, &stack->layers[i]).kind == EVENT_RELEASE)
+            memset(&stack->layers[i].stamps[cell->index], 0, (end - cell->index) * sizeof(Stamp));
+}
+
 static inline void look_for_races(Cell *cell) {
+    if (cell->kind == ACCESS_RELAXED_LOAD && cell->visit->trusts_lockstep)
+        look_for_lockstep(cell);
     for (AccessKind kind = 0; kind < ACCESS_KINDS; kind++) {
         const Layers *stack = &cell->strip->page->by_kind[kind];
         for (unsigned i = 0; can_race(kind, cell->kind) && i < stack->depth; i++) {
@@ -314,11 +343,13 @@ static inline unsigned visit_like_cells(Cell *cell) {
         for (unsigned i = 0; i < page->by_kind[kind].depth; i++)
             end = end_of_likeness(cell, &page->by_kind[kind].layers[i], end);
 
+    if (cell->kind == ACCESS_RELAXED_LOAD)
+        replace_releases(cell, end);
     FOR_EACH_LANE (i, chosen == NO_LAYER ? replaced : replaced & ~(1U << chosen))
         memset(&stack->layers[i].stamps[first], 0, (end - first) * sizeof(Stamp));
     if (chosen == NO_LAYER) {
-        if (cell->much_read && cell->shift >= WORD_SHIFT && page_has_only_loads(page) &&
-            !visit->check->launch->has_fences)
+        if (cell->kind == ACCESS_LOAD && cell->much_read && cell->shift >= WORD_SHIFT &&
+            page_has_only_loads(page) && !visit->check->launch->has_fences)
             page_mark_much_read(page, first << cell->shift, end << cell->shift);
         return end;
     }

@@ -11,8 +11,9 @@ typedef struct {
     CoreCheck *check;
     const Access *access;
     AccessKind kind;
-    const Row *values; // Of a store.
-    bool by_lane;      // Lanes count as separate threads.
+    const Row *values;    // Of a store.
+    bool by_lane;         // Lanes count as separate threads.
+    bool trusts_lockstep; // It is a relaxed load of shared memory that no loop repeats.
     bool is_global;
     History *history;
     Event event;

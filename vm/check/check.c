@@ -44,12 +44,39 @@ static bool reaches_opcode(const LaunchState *launch, Opcode opcode) {
     return false;
 }
 
-// Functions with named registers keep the convention, since the assembler sees to it.
-static bool reaches_numbered_code(const LaunchState *launch) {
+// Other kernels' variables may have the same addresses.
+static void list_shared_variables(Pool *pool, const Program *program, LaunchCheck *launch) {
+    bool *listed = NEW_ARRAY(pool, bool, program->variables.count);
+    VEC_FOR_EACH (index, &launch->state->needs.functions) {
+        const Function *function = &program->functions.items[*index];
+        for (uint32_t at = function->first; at < function->end; at++)
+            for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++) {
+                const Operand *operand = &program->code.items[at].operands[slot];
+                if (operand->kind != OPERAND_VARIABLE || listed[operand->index])
+                    continue;
+                listed[operand->index] = true;
+                if (program->variables.items[operand->index].space == SPACE_SHARED)
+                    VEC_PUSH(pool, &launch->shared_variables,
+                             &program->variables.items[operand->index]);
+            }
+    }
+}
+
+static bool reaches_below_sp(const Instruction *instruction) {
+    const Operand *base = &instruction->operands[SLOT_BASE];
+    return base->kind == OPERAND_REGISTER && base->index == REGISTER_SP &&
+           (int32_t)instruction->operands[SLOT_OFFSET].bits < 0;
+}
+
+// The assembler makes functions with named registers keep the convention, unless they use sp.
+static bool may_break_convention(const LaunchState *launch) {
     const Program *program = launch->code->program;
-    VEC_FOR_EACH (index, &launch->needs.functions)
-        if (!program->functions.items[*index].used_names)
-            return true;
+    VEC_FOR_EACH (index, &launch->needs.functions) {
+        const Function *function = &program->functions.items[*index];
+        for (uint32_t at = function->first; at < function->end; at++)
+            if (!function->used_names || reaches_below_sp(&program->code.items[at]))
+                return true;
+    }
     return false;
 }
 
@@ -91,7 +118,8 @@ static void begin_launch(void *context, const LaunchState *state) {
         .uses = checker->uses,
         .timed = !options->fast,
         .has_fences = has_fences,
-        .checks_calls = reaches_opcode(state, OP_CALL) && reaches_numbered_code(state),
+        .has_cas = reaches_opcode(state, OP_ATOM_CAS),
+        .checks_calls = reaches_opcode(state, OP_CALL) && may_break_convention(state),
         .in_order = in_order,
         .among_threads = !in_order && options->jobs > 1,
         .findings = &run->findings,
@@ -101,6 +129,8 @@ static void begin_launch(void *context, const LaunchState *state) {
         .time = device_now(checker->device).instructions,
         .clocks = order_clocks(pool, state),
         .spare_bytes = FIRST_SPARE_BYTES};
+    if (checker->program->independent_lanes)
+        list_shared_variables(pool, checker->program, launch);
     events_start(&launch->global_events, pool);
     reserve_global_events(checker, launch);
 }

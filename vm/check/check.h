@@ -34,6 +34,7 @@ typedef enum {
     FINDING_SHUFFLE,
     FINDING_BARRIER,
     FINDING_CONVENTION,
+    FINDING_BOUNDS,
     FINDING_KIND_COUNT
 } FindingKind;
 

@@ -8,7 +8,7 @@
 enum { WIDEST_RESULT = 4 };
 
 static CallFrame *present_frame(const CoreCheck *check) {
-    return &check->warp->frames.items[check->issue->warp->path.depth];
+    return &check->warp->frames.items[warp_call_depth(check->issue->warp)];
 }
 
 static void stamp_lanes(Stamp *stamps, LaneMask lanes, Stamp stamp) {
@@ -21,7 +21,7 @@ void convention_start_warp(CoreCheck *check, WarpCheck *warp) {
         pool_free(frame->borrowed.items);
     warp->frames.count = 0;
     if (check->launch->checks_calls)
-        VEC_PUSH(check->pool, &warp->frames, (CallFrame){0});
+        VEC_PUSH(check->pool, &warp->frames, (CallFrame){.deepest = ADDRESS_STACK_TOP});
 }
 
 void convention_keep_events(const WarpCheck *warp, Events *events) {
@@ -69,20 +69,34 @@ void convention_write(CoreCheck *check) {
         if (number < FIRST_KEPT_REGISTER) {
             frame->set[number] |= issue->acting;
             frame->writer[number] = 1 + issue->op->index;
-        } else if (issue->warp->path.depth > 0) {
+            if (number < COUNT_OF(frame->has_result))
+                frame->has_result[number] |= issue->acting;
+        } else if (warp_call_depth(issue->warp) > 0) {
             borrow(check, frame, number);
         }
     }
 }
 
+void convention_store(CoreCheck *check) {
+    const Access *access = check->issue->access;
+    CallFrame *frame = present_frame(check);
+    LaneMask lanes = access->lanes[SPACE_LOCAL];
+    FOR_EACH_LANE (lane, access->uniform ? lanes & -lanes : lanes)
+        if (access->address.lane[lane] < frame->deepest)
+            frame->deepest = access->address.lane[lane];
+}
+
 void convention_call(CoreCheck *check) {
     LaneMask lanes = check->issue->acting;
     WarpCheck *warp = check->warp;
-    if (warp->frames.count == check->issue->warp->path.depth + 1)
+    if (warp->frames.count == warp_call_depth(check->issue->warp) + 1)
         VEC_PUSH(check->pool, &warp->frames, (CallFrame){0});
     CallFrame *caller = present_frame(check), *callee = caller + 1;
     stamp_lanes(callee->calls, lanes, stamp_now(check, EVENT_PLAIN, 0));
     memset(callee->writer, 0, sizeof callee->writer);
+    callee->deepest = ADDRESS_STACK_TOP;
+    for (unsigned number = 0; number < COUNT_OF(callee->has_result); number++)
+        callee->has_result[number] &= ~lanes;
     for (unsigned number = 0; number < FIRST_KEPT_REGISTER; number++) {
         LaneMask passed = number < ARGUMENT_REGISTERS ? caller->set[number] & lanes : 0;
         callee->set[number] = (callee->set[number] & ~lanes) | passed;
@@ -107,21 +121,67 @@ static void check_borrowed(CoreCheck *check, CallFrame *frame, Borrowed *borrowe
     }
 }
 
+static unsigned result_words(const Function *function) {
+    return function->has_result ? type_words(parameter_value_type(&function->result)) : 0;
+}
+
 static bool is_result(const CoreCheck *check, const CallFrame *frame, unsigned number) {
     const Function *function = issuing_function(check);
     if (function->has_signature)
-        return function->has_result && number < type_words(parameter_value_type(&function->result));
+        return number < result_words(function);
     if (number == 0 || !frame->writer[number])
         return number == 0;
     return check->program->code.items[frame->writer[number] - 1].operands[SLOT_DEST].index == 0;
 }
 
-// The call has not gone on until all its lanes are back, so its path is still on the stack.
+// The call has not gone on until all its lanes are back, so it is still on the SIMT stack.
 static const Function *calling_function(const CoreCheck *check) {
-    const Path *path = VEC_LAST(&check->issue->warp->waiting);
-    while (path->state != PATH_CALLING || !(path->lanes & check->issue->acting))
-        path--;
-    return &check->program->functions.items[(path->pc - 1)->function];
+    for (size_t n = 1;; n++) {
+        StackEntry entry = warp_stack_entry(check->issue->warp, n);
+        if (entry.state == ENTRY_CALLING && (entry.lanes & check->issue->acting))
+            return &check->program->functions.items[(entry.pc - 1)->function];
+    }
+}
+
+void convention_return_nothing(CoreCheck *check, unsigned first, LaneMask lanes) {
+    const Function *function = issuing_function(check);
+    unsigned end = function->has_signature ? result_words(function) : 1;
+    for (unsigned number = first; number < end; number++)
+        if (warp_register(check->issue->warp, number))
+            unset_fill_register(check->warp, number, lanes, stamp_now(check, EVENT_NO_RESULT, 0));
+}
+
+// A register that brought an argument may go back unchanged as the result.
+static void check_result(CoreCheck *check, CallFrame *frame) {
+    const Function *function = issuing_function(check);
+    const Parameter *parameters = function->parameters.items;
+    size_t count = function->parameters.count;
+    unsigned first = count > 0 ? type_words(parameter_value_type(&parameters[0])) : 0;
+    if (first == 1 && count > 1 && type_words(parameter_value_type(&parameters[1])) == 1)
+        first = 2;
+    for (unsigned number = 0; number < COUNT_OF(frame->has_result); number++) {
+        LaneMask missing = check->issue->acting & ~frame->has_result[number];
+        if (missing && number >= first && number < result_words(function))
+            convention_return_nothing(check, number, missing);
+        frame[-1].has_result[number] |= frame->has_result[number] & check->issue->acting;
+    }
+}
+
+// The returning function's frame is gone, and so is whatever its caller had put below sp.
+static void release_stack(CoreCheck *check, CallFrame *frame) {
+    LaneMask lanes = check->issue->acting;
+    CallFrame *caller = frame - 1;
+    const Row *sp = warp_sp(check->issue->warp);
+    uint32_t top = sp->lane[lowest_lane(lanes)];
+    unset_forget_stack(check, frame->deepest, top, lanes & lanes_equal_to(sp, top), 0);
+    if (caller->deepest >= top)
+        return;
+    Event call = past_event(check, frame->calls[lowest_lane(lanes)]);
+    call.kind = EVENT_BELOW_SP;
+    unset_forget_stack(check, caller->deepest, top, lanes & lanes_equal_to(sp, top),
+                       stamp_of(check, call));
+    if (lanes == warp_live_lanes(check->issue->warp))
+        caller->deepest = top;
 }
 
 void convention_return(CoreCheck *check) {
@@ -129,6 +189,8 @@ void convention_return(CoreCheck *check) {
     CallFrame *frame = present_frame(check), *caller = frame - 1;
     VEC_FOR_EACH (borrowed, &frame->borrowed)
         check_borrowed(check, frame, borrowed);
+    check_result(check, frame);
+    release_stack(check, frame);
 
     // The allocator keeps nothing in these across a call, and knows how wide the result is.
     bool loses = !calling_function(check)->used_names;

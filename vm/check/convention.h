@@ -1,5 +1,5 @@
 // Holds functions and their callers to the calling convention: sp and r16 up come back as they
-// were, and what a caller had in r0 to r15 is lost.
+// were, a promised result is given, and what a caller had in r0 to r15 or below sp is lost.
 #ifndef VM_CHECK_CONVENTION_H
 #define VM_CHECK_CONVENTION_H
 
@@ -25,7 +25,10 @@ void convention_keep_events(const WarpCheck *warp, Events *events);
 
 // These are what the issuing instruction does.
 void convention_write(CoreCheck *check);
+void convention_store(CoreCheck *check);
 void convention_call(CoreCheck *check);
 void convention_return(CoreCheck *check);
+// The issuing ret leaves no result in the registers from `first` on.
+void convention_return_nothing(CoreCheck *check, unsigned first, LaneMask lanes);
 
 #endif

@@ -1,6 +1,9 @@
 #include "vm/check/core.h"
 
+#include "vm/check/bounds.h"
 #include "vm/check/convention.h"
+#include "vm/check/copies.h"
+#include "vm/check/guesses.h"
 #include "vm/check/order.h"
 #include "vm/check/race.h"
 #include "vm/check/unset.h"
@@ -43,6 +46,8 @@ void core_check_block(CoreCheck *check, const Block *starting) {
     for (uint32_t i = 0; i < starting->launch->warps_per_block; i++) {
         order_start_warp(check, &block->warps[i]);
         convention_start_warp(check, &block->warps[i]);
+        block->warps[i].load_count = block->warps[i].copies.count = 0;
+        block->warps[i].relaxed_store_lanes = 0;
     }
 }
 
@@ -55,7 +60,7 @@ void core_check_barrier(CoreCheck *check, const Block *passing) {
             continue;
         if (!first)
             first = &block->warps[i];
-        else if (passing->warps[i].path.pc != first->warp->path.pc)
+        else if (warp_pc(&passing->warps[i]) != warp_pc(first->warp))
             found_other_barrier(check, &block->warps[i], first);
     }
     order_pass_barrier(check, block);
@@ -85,8 +90,10 @@ static void check_control(CoreCheck *check) {
             convention_call(check);
         break;
     case OP_RET:
-        if (check->launch->checks_calls && check->issue->warp->path.depth > 0)
+        if (check->launch->checks_calls && warp_call_depth(check->issue->warp) > 0)
             convention_return(check);
+        if (check->uses[check->issue->op->index].lacks_result)
+            convention_return_nothing(check, 0, check->issue->acting);
         break;
     case OP_FENCE: order_fence(check); break;
     case OP_BARRIER: check->warp->barrier_arrival = check->time; break;
@@ -94,6 +101,10 @@ static void check_control(CoreCheck *check) {
         if (check->launch->options.lanes)
             order_reach_warp_barrier(check);
         break;
+    case OP_ASYNC_COMMIT:
+    case OP_ASYNC_WAIT:
+    case OP_ASYNC_TIE:
+    case OP_ASYNC_PASS: copies_synchronise(check); break;
     case OP_PRINT: unset_check_print(check); break;
     default: break;
     }
@@ -104,7 +115,13 @@ static inline void check_action(CoreCheck *check, const Uses *uses, LaneMask sus
     const Issue *issue = check->issue;
     if (issue->access) {
         unset_access(check, suspect);
+        if (issuing(check)->opcode == OP_STORE_ASYNC)
+            copies_start(check);
+        if (check->launch->has_cas)
+            guesses_follow(check);
         race_check_access(check);
+        if (check->launch->checks_calls && issue->op->kind != KIND_LOAD)
+            convention_store(check);
     } else if (issue->op->compute) {
         if ((suspect & issue->acting) || (uses->crosses && issue->acting != ALL_LANES))
             unset_compute(check);
@@ -114,6 +131,9 @@ static inline void check_action(CoreCheck *check, const Uses *uses, LaneMask sus
         check_control(check);
     }
     unset_review_result(check, uses);
+    if (uses->names_array || (check->warp->pointers & uses->rows) ||
+        (issue->access && check->warp->has_pointers_on_stack))
+        bounds_follow(check, uses);
     if (check->launch->checks_calls && uses->written_count > 0)
         convention_write(check);
     if (uses->makes_frame)
@@ -150,7 +170,7 @@ void core_check_issue(CoreCheck *check, const Issue *issue) {
     check->time = launch->in_order ? launch->time++ : check->time + 1;
     WarpCheck *warp = &check->blocks.items[issue->warp->block->place]->warps[issue->warp->index];
     const Uses *uses = &check->uses[issue->op->index];
-    if (!uses->is_simple || (warp->doubtful & uses->rows) || warp->at_warp_barrier ||
-        launch->checks_calls)
+    if (!uses->is_simple || ((warp->doubtful | warp->pointers) & uses->rows) ||
+        warp->at_warp_barrier || launch->checks_calls)
         check_fully(check, issue, warp, uses);
 }

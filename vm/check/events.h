@@ -15,14 +15,20 @@ typedef enum {
     EVENT_UNSET_REGISTER, // detail: its number.
     EVENT_UNSET_NAME,     // detail: its place among the program's unset names.
     EVENT_UNSET_MEMORY,   // detail: the address.
+    EVENT_PAST_END,       // A load.partial ran past the end of its variable.
     EVENT_ABSENT_LANE,    // detail: the lane that a shuffle asked for.
+    EVENT_COPY_PENDING,   // A store.async that has not been waited for.
     EVENT_LOST_IN_CALL,   // detail: see lost_detail.
+    EVENT_BELOW_SP,       // A call, during which a word of the caller's was below sp.
+    EVENT_NO_RESULT,      // A ret that gives none.
 } EventKind;
 
 typedef struct {
     uint64_t time; // As in its CoreCheck.
     uint32_t block;
-    uint16_t warp, kind;
+    uint16_t warp;
+    uint8_t kind;
+    bool is_padding;      // The unset bits may be a struct's padding, and have only been copied.
     uint32_t instruction; // NO_INDEX for an unset register that nothing has read yet.
     uint32_t detail;
 } Event;

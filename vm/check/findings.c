@@ -12,6 +12,7 @@ const char *const finding_kind_names[FINDING_KIND_COUNT] = {
     [FINDING_SHUFFLE] = "shuffle",
     [FINDING_BARRIER] = "barrier",
     [FINDING_CONVENTION] = "convention",
+    [FINDING_BOUNDS] = "bounds",
 };
 
 uint64_t line_key(const Program *program, uint32_t instruction) {
@@ -23,17 +24,30 @@ Findings findings_empty(Pool *pool, const Program *program) {
     return (Findings){pool, program, .indexes.pool = pool};
 }
 
-Record *findings_record(Findings *findings, FindingKind kind, uint32_t instruction,
-                        uint32_t other) {
+Record *findings_record(Findings *findings, FindingKind kind, uint32_t instruction, uint32_t other,
+                        uint32_t load) {
     uint64_t one = line_key(findings->program, instruction),
              two = line_key(findings->program, other);
-    uint64_t key[] = {kind, min_u64(one, two), max_u64(one, two)};
+    uint64_t key[] = {kind, min_u64(one, two), max_u64(one, two), load == NO_INDEX};
     const uint64_t *index = map_find(&findings->indexes, key, sizeof key);
     if (index)
         return &findings->records.items[*index];
     map_put(&findings->indexes, key, sizeof key, findings->records.count);
-    VEC_PUSH(findings->pool, &findings->records, (Record){.finding.kind = kind});
+    VEC_PUSH(findings->pool, &findings->records, (Record){.finding.kind = kind, .load = load});
     return VEC_LAST(&findings->records);
+}
+
+bool findings_is_guess(const Findings *findings, uint32_t load) {
+    for (size_t i = 0; load != NO_INDEX && i < findings->guesses.count; i++)
+        if (line_key(findings->program, findings->guesses.items[i]) ==
+            line_key(findings->program, load))
+            return true;
+    return false;
+}
+
+void findings_add_guess(Findings *findings, uint32_t load) {
+    if (!findings_is_guess(findings, load))
+        VEC_PUSH(findings->pool, &findings->guesses, load);
 }
 
 static void copy_record(Pool *pool, Record *copy, const Record *record) {
@@ -46,10 +60,12 @@ static void copy_record(Pool *pool, Record *copy, const Record *record) {
 }
 
 void findings_add(Findings *findings, const Findings *more) {
+    VEC_FOR_EACH (load, &more->guesses)
+        findings_add_guess(findings, *load);
     VEC_FOR_EACH (record, &more->records) {
         const Finding *finding = &record->finding;
         Record *known = findings_record(findings, finding->kind, finding->instruction,
-                                        finding->other_instruction);
+                                        finding->other_instruction, record->load);
         uint64_t count = known->finding.count;
         if (count == 0 || record->reach > known->reach ||
             (record->reach == known->reach && record->rank < known->rank))
@@ -83,7 +99,7 @@ static int by_place(const void *left, const void *right) {
 FindingList findings_list(const Findings *findings) {
     FindingList list = {0};
     VEC_FOR_EACH (record, &findings->records)
-        if (!follows_from_race(findings, record))
+        if (!follows_from_race(findings, record) && !findings_is_guess(findings, record->load))
             VEC_PUSH(findings->pool, &list, &record->finding);
     if (list.count > 1)
         qsort(list.items, list.count, sizeof *list.items, by_place);

@@ -14,7 +14,14 @@ enum { PAGE_BYTES = 1024, PAGE_WORDS = PAGE_BYTES / 4, MAX_LAYERS = 32 };
 // Sizes of cells, as powers of two.
 enum { BYTE_SHIFT = 0, WORD_SHIFT = 2, ROW_SHIFT = 7 };
 
-typedef enum { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC, ACCESS_KINDS } AccessKind;
+// A relaxed store counts as an atomic.
+typedef enum {
+    ACCESS_LOAD,
+    ACCESS_STORE,
+    ACCESS_ATOMIC,
+    ACCESS_RELAXED_LOAD,
+    ACCESS_KINDS
+} AccessKind;
 
 typedef struct {
     Stamp *stamps;   // With the lane at the start of each cell. The lanes after it follow on.

@@ -110,8 +110,8 @@ void order_leave_warp_barrier(CoreCheck *check) {
     WarpCheck *warp = check->warp;
     LaneOrder *order = warp->lane_order;
     for (LaneMask going; (going = warp->at_warp_barrier & check->issue->active);) {
-        LaneMask group =
-            order->wanted[lowest_lane(going)] & (warp->at_warp_barrier | ~warp->warp->live);
+        LaneMask group = order->wanted[lowest_lane(going)] &
+                         (warp->at_warp_barrier | ~warp_live_lanes(warp->warp));
         warp->at_warp_barrier &= ~group;
         if (warp_lanes(warp->warp) & ~group)
             synchronise_lanes(order, group, check->time);

@@ -163,7 +163,7 @@ static void exchange_clocks(const Visit *visit, LaneMask lanes, bool releasing) 
         uint32_t address = visit->access->address.lane[lowest_lane(twins)];
         Page *page = page_at(visit, address);
         unsigned first = address % PAGE_BYTES / 4;
-        for (unsigned word = first; word < first + visit->access->bytes / 4; word++)
+        for (unsigned word = first; word < first + divide_up(visit->access->bytes, 4); word++)
             if (releasing)
                 order_release(visit->check, page, word);
             else
@@ -171,46 +171,65 @@ static void exchange_clocks(const Visit *visit, LaneMask lanes, bool releasing) 
     }
 }
 
-static void check_space(CoreCheck *check, LaneMask lanes, bool is_global) {
-    const Issue *issue = check->issue;
+static LaneMask check_space(Visit *visit, LaneMask lanes, bool is_global) {
+    CoreCheck *check = visit->check;
     LaunchCheck *launch = check->launch;
-    Visit visit; // Its rivals are not cleared, which would take as long as a simple visit.
-    visit.check = check;
-    visit.access = issue->access;
-    visit.kind = issue->op->kind == KIND_LOAD    ? ACCESS_LOAD
-                 : issue->op->kind == KIND_STORE ? ACCESS_STORE
-                                                 : ACCESS_ATOMIC;
-    visit.values = visit.kind == ACCESS_STORE ? warp_row(issue->warp, issue->op->a) : NULL;
-    visit.by_lane = launch->options.lanes;
-    visit.is_global = is_global;
-    visit.history = is_global ? &launch->global_history : &check->warp->block->shared_history;
-    bool synchronises = visit.kind == ACCESS_ATOMIC && launch->has_fences;
-    visit.event =
-        event_now(check, synchronises && check->warp->fenced ? EVENT_RELEASE : EVENT_PLAIN,
-                  (unsigned)__builtin_ctz(issue->access->bytes));
-    visit.stamp = 0;
-    visit.rival_count = 0;
+    visit->is_global = is_global;
+    visit->history = is_global ? &launch->global_history : &check->warp->block->shared_history;
+    bool releases = launch->has_fences && visit->kind == ACCESS_ATOMIC;
+    bool acquires =
+        launch->has_fences && visit->kind >= ACCESS_ATOMIC && check->issue->op->kind != KIND_STORE;
+    visit->trusts_lockstep = visit->kind == ACCESS_RELAXED_LOAD && visit->by_lane && !is_global &&
+                             !check->uses[check->issue->op->index].may_spin;
+    visit->event = event_now(check, releases && check->warp->fenced ? EVENT_RELEASE : EVENT_PLAIN,
+                             (unsigned)__builtin_ctz(visit->access->bytes));
+    // All the bytes that a print reads share one global event, since room is kept for only one.
+    visit->stamp = is_global && check->global_time == check->time ? check->global_stamp : 0;
+    visit->rival_count = 0;
 
-    if (synchronises)
-        exchange_clocks(&visit, lanes, false);
-    Walk walk = {&visit, lanes, is_global && launch->among_threads, NULL};
+    if (acquires)
+        exchange_clocks(visit, lanes, false);
+    Walk walk = {visit, lanes, is_global && launch->among_threads, NULL};
     if (walk.must_lock)
         visit_all_with_locks(&walk);
     else
         visit_all(&walk);
-    if (synchronises)
-        exchange_clocks(&visit, lanes, true);
+    if (releases)
+        exchange_clocks(visit, lanes, true);
+    if (is_global) {
+        check->global_stamp = visit->stamp;
+        check->global_time = check->time;
+    }
 
-    for (unsigned i = 0; i < visit.rival_count; i++)
-        found_race(check, &visit.rivals[i]);
-    if (is_global && visit.rival_count > 0 && !launch->has_global_race)
+    LaneMask racing = 0;
+    for (unsigned i = 0; i < visit->rival_count; i++)
+        if (found_race(check, &visit->rivals[i]))
+            racing |= visit->rivals[i].lanes;
+    if (is_global && racing && !launch->has_global_race)
         launch->has_global_race = true;
+    return racing;
+}
+
+LaneMask race_check(CoreCheck *check, const Access *access, AccessKind kind, const Row *values) {
+    Visit visit; // Its rivals are not cleared, which would take as long as a simple visit.
+    visit.check = check;
+    visit.access = access;
+    visit.kind = kind;
+    visit.values = values;
+    visit.by_lane = check->launch->options.lanes;
+    LaneMask global = access->lanes[SPACE_GLOBAL], shared = access->lanes[SPACE_SHARED];
+    LaneMask racing = global ? check_space(&visit, global, true) : 0;
+    return racing | (shared ? check_space(&visit, shared, false) : 0);
 }
 
 void race_check_access(CoreCheck *check) {
-    const LaneMask *lanes = check->issue->access->lanes;
-    if (lanes[SPACE_GLOBAL])
-        check_space(check, lanes[SPACE_GLOBAL], true);
-    if (lanes[SPACE_SHARED])
-        check_space(check, lanes[SPACE_SHARED], false);
+    const Issue *issue = check->issue;
+    AccessKind kind = check->uses[issue->op->index].access_kind;
+    LaneMask shared = issue->access->lanes[SPACE_SHARED];
+    if (kind == ACCESS_ATOMIC && issue->op->kind == KIND_STORE && shared) {
+        check->warp->relaxed_store_time = check->time;
+        check->warp->relaxed_store_lanes = issue->access->uniform ? 0 : shared;
+    }
+    race_check(check, issue->access, kind,
+               kind == ACCESS_STORE ? warp_row(issue->warp, issue->op->a) : NULL);
 }

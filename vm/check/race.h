@@ -4,7 +4,10 @@
 
 #include "vm/check/state.h"
 
-// Compares the issuing load, store or atomic with those before it, and remembers it.
+// Compares an access that the issuing instruction makes with those before it, and remembers it.
+// `values` are those of a store. Gives the lanes that race.
+LaneMask race_check(CoreCheck *check, const Access *access, AccessKind kind, const Row *values);
+// The same for the issuing load, store or atomic.
 void race_check_access(CoreCheck *check);
 
 #endif

@@ -2,8 +2,11 @@
 
 #include "isa/print_format.h"
 #include "vm/check/convention.h"
+#include "vm/check/race.h"
 #include "vm/check/wording.h"
 #include "vm/exec/memory.h"
+
+#include <string.h>
 
 static Stamp stamp_unread(CoreCheck *check, EventKind kind, uint32_t detail) {
     Event event = event_now(check, kind, detail);
@@ -28,7 +31,8 @@ static Unset look_at(CoreCheck *check, const Operand *operand, unsigned word, un
         lost_in(event).may_be_result)
         return (Unset){0, 0};
     if (reads && event.instruction == NO_INDEX)
-        unset.origin = lane + stamp_now(check, event.kind, event.detail);
+        unset.origin = origin_as_padding(check, lane + stamp_now(check, event.kind, event.detail),
+                                         event.is_padding);
     return unset;
 }
 
@@ -65,42 +69,59 @@ void unset_check_uses(CoreCheck *check, LaneMask lanes) {
     }
 }
 
-static Unset unset_in_string(CoreCheck *check, unsigned lane, uint32_t address, int precision) {
-    uint8_t byte = 1;
-    for (uint32_t i = 0; byte && (precision < 0 || i < (uint32_t)precision); i++) {
-        if (!lane_peek(check->issue->warp, lane, address + i, &byte))
-            break;
-        Unset unset = unset_in_memory(check, lane, address + i);
-        if (unset.bits >> (address + i) % 4 * 8 & 0xff)
-            return unset;
+// Reads each lane's string a byte at a time, up to its end or the first thing that is wrong.
+static void check_strings(CoreCheck *check, const Row *starts, const Row *limits, LaneMask lanes) {
+    Access access = {.address = *starts, .bytes = 1};
+    for (uint32_t i = 0; lanes; i++) {
+        memset(access.lanes, 0, sizeof access.lanes);
+        FOR_EACH_LANE (lane, lanes) {
+            uint32_t address = access.address.lane[lane] = starts->lane[lane] + i;
+            uint8_t byte = 0;
+            if (i < limits->lane[lane] && lane_peek(check->issue->warp, lane, address, &byte)) {
+                access.lanes[space_of(check->launch->state, address, 1)] |= 1U << lane;
+                Unset unset = unset_in_memory(check, lane, address);
+                unset.bits &= 0xffU << address % 4 * 8;
+                check_use(check, lane, USE_PRINT, unset);
+                byte = unset.bits ? 0 : byte;
+            }
+            lanes &= ~((LaneMask)(byte == 0) << lane);
+        }
+        lanes &= ~race_check(check, &access, ACCESS_LOAD, NULL);
     }
-    return (Unset){0, 0};
 }
 
-static Unset unset_in_argument(CoreCheck *check, const FormatPiece *piece, uint32_t i,
-                               unsigned lane) {
+// Its values start with the ith: one for each `*`, and then its own.
+static void check_conversion(CoreCheck *check, const FormatPiece *piece, uint32_t i) {
     const Issue *issue = check->issue;
-    const Operand *argument = &issuing(check)->list[i];
-    Unset unset =
-        unset_either(unset_read(check, argument, 0, lane), unset_read(check, argument, 1, lane));
-    if (piece->conversion == 'c')
-        unset.bits &= 0xff;
-    if (piece->conversion != 's' || unset.bits)
-        return unset;
-    return unset_in_string(check, lane, warp_row(issue->warp, issue->op->arguments[i])->lane[lane],
-                           piece->precision);
+    uint32_t own = i + format_value_count(piece) - 1;
+    LaneMask set = issue->acting;
+    for (; i <= own; i++) {
+        const Operand *argument = &issuing(check)->list[i];
+        FOR_EACH_LANE (lane, set) {
+            Unset unset = unset_either(unset_read(check, argument, 0, lane),
+                                       unset_read(check, argument, 1, lane));
+            unset.bits &= piece->conversion == 'c' && i == own ? 0xff : UINT32_MAX;
+            check_use(check, lane, USE_PRINT, unset);
+            set &= ~((LaneMask)(unset.bits != 0) << lane);
+        }
+    }
+    if (piece->conversion != 's')
+        return;
+    Row limits; // A negative precision is none, and so is as good as a huge one.
+    row_fill(&limits, (uint32_t)piece->precision);
+    if (piece->star_precision)
+        limits = *warp_row(issue->warp, issue->op->arguments[own - 1]);
+    check_strings(check, warp_row(issue->warp, issue->op->arguments[own]), &limits, set);
 }
 
 void unset_check_print(CoreCheck *check) {
     const Instruction *print = issuing(check);
     const char *cursor = print->text, *end = cursor + print->text_length;
-    LaneMask lanes = check->issue->acting;
     FormatPiece piece;
-    for (uint32_t i = 0; i < print->list_count && format_next_piece(&cursor, end, &piece);) {
-        FOR_EACH_LANE (lane, piece.conversion ? lanes : 0)
-            check_use(check, lane, USE_PRINT, unset_in_argument(check, &piece, i, lane));
-        i += piece.conversion != 0;
-    }
+    for (uint32_t i = 0; i < print->list_count && format_next_piece(&cursor, end, &piece);
+         i += format_value_count(&piece))
+        if (piece.conversion)
+            check_conversion(check, &piece, i);
 }
 
 // The lanes that go straight from the issuing instruction to another of its function.

@@ -40,6 +40,15 @@ static inline Unset unset_either(Unset one, Unset other) {
     return (Unset){one.bits | other.bits, one.bits ? one.origin : other.origin};
 }
 
+// The same origin, marked as that of a struct's padding or not.
+static inline Stamp origin_as_padding(CoreCheck *check, Stamp origin, bool is_padding) {
+    Event event = past_event(check, origin);
+    if (event.is_padding == is_padding)
+        return origin;
+    event.is_padding = is_padding;
+    return stamp_of(check, event) + stamp_lane(origin);
+}
+
 // The issuing instruction's result is set in the lanes that act.
 static inline void unset_clear_result(const CoreCheck *check) {
     const Uses *uses = &check->uses[check->issue->op->index];
@@ -78,10 +87,16 @@ void unset_start_block(CoreCheck *check, BlockCheck *block);
 void unset_keep_events(CoreCheck *check, const BlockCheck *block);
 // The issuing load, store or atomic. Its operands may be unset only in the `suspect` lanes.
 void unset_access(CoreCheck *check, LaneMask suspect);
-// The word that holds a byte of any space, as the issuing instruction reads it.
+// The word that holds a byte of any space. Bits that nothing has written have no origin yet.
+Unset unset_peek(const CoreCheck *check, unsigned lane, uint32_t address);
+void unset_poke(CoreCheck *check, unsigned lane, uint32_t address, Unset unset);
+// The same as unset_peek, as the issuing instruction reads it.
 Unset unset_in_memory(CoreCheck *check, unsigned lane, uint32_t address);
 // NULL if the address is not on the stack.
 UnsetRow *unset_stack_row(CoreCheck *check, uint32_t address);
+// Makes the stack unset from `bottom` up to `top`. With no origin, it is as if never written.
+void unset_forget_stack(CoreCheck *check, uint32_t bottom, uint32_t top, LaneMask lanes,
+                        Stamp origin);
 // The issuing instruction makes a frame, whose names hold nothing whatever an earlier call left.
 void unset_new_frame(CoreCheck *check);
 

@@ -108,6 +108,19 @@ static uint64_t unset_in_conversion(const Instruction *instruction, Value a) {
     return extend(bits, instruction->type);
 }
 
+// Compilers take a struct apart and put it together with these.
+static bool only_moves_bits(const Instruction *instruction) {
+    switch (instruction->opcode) {
+    case OP_AND:
+    case OP_OR:
+    case OP_SHL:
+    case OP_SHR: return true;
+    case OP_CVT:
+        return !type_table[instruction->type].is_float && !type_table[instruction->from].is_float;
+    default: return false;
+    }
+}
+
 static Value compute_lane(CoreCheck *check, unsigned lane) {
     const Op *op = check->issue->op;
     const Instruction *instruction = op->instruction;
@@ -129,6 +142,8 @@ static Value compute_lane(CoreCheck *check, unsigned lane) {
         result.unset = unset_in_integer(instruction, a, b, c);
     if (opcode >= OP_SET_EQ && opcode <= OP_SET_GE)
         result.unset &= 1;
+    if (result.unset && !only_moves_bits(instruction))
+        result.origin = origin_as_padding(check, result.origin, false);
     return result;
 }
 

@@ -2,6 +2,7 @@
 #include "vm/check/unset.h"
 
 #include "support/arith.h"
+#include "vm/check/padding.h"
 #include "vm/check/wording.h"
 #include "vm/exec/memory.h"
 
@@ -14,8 +15,10 @@ static size_t register_rows(const CoreCheck *check) {
 }
 
 static void untouch(UnsetRow *rows, size_t count, LaneMask lanes) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         rows[i].lanes = rows[i].untouched = lanes;
+        rows[i].provenance.lanes = rows[i].provenance.count = 0;
+    }
 }
 
 void unset_start_block(CoreCheck *check, BlockCheck *block) {
@@ -32,14 +35,14 @@ void unset_start_block(CoreCheck *check, BlockCheck *block) {
         untouch(warp->registers, register_rows(check), warp_lanes(warp->warp));
         warp->registers[register_row(REGISTER_SP)].lanes = 0;
         warp->doubtful = ~row_bit(register_row(REGISTER_SP));
-        VEC_FOR_EACH (page, &warp->stack)
-            pool_free(*page);
-        warp->stack.count = 0;
+        warp->pointers = 0;
+        warp->has_pointers_on_stack = false;
+        page_table_clear(&warp->stack);
     }
 }
 
 static void keep_rows(Events *events, const UnsetRow *rows, size_t count) {
-    for (size_t i = 0; rows && i < count; i++)
+    for (size_t i = 0; i < count; i++)
         FOR_EACH_LANE (lane, rows[i].lanes & ~rows[i].untouched)
             events_keep(events, &rows[i].origins[lane], 1);
     events->looked_at += count * 4; // Each costs a cache miss, even if it holds nothing.
@@ -52,8 +55,9 @@ void unset_keep_events(CoreCheck *check, const BlockCheck *block) {
     for (uint32_t i = 0; i < check->launch->state->warps_per_block; i++) {
         const WarpCheck *warp = &block->warps[i];
         keep_rows(events, warp->registers, register_rows(check));
-        VEC_FOR_EACH (page, &warp->stack)
-            keep_rows(events, *page, STACK_PAGE_ROWS);
+        for (uint32_t slot = 0; slot < warp->stack.capacity; slot++)
+            if (warp->stack.slots[slot].page)
+                keep_rows(events, warp->stack.slots[slot].page, STACK_PAGE_ROWS);
     }
 }
 
@@ -67,10 +71,8 @@ static bool is_stack(const CoreCheck *check, uint32_t address) {
 
 // NULL if nothing has touched its page.
 static UnsetRow *existing_stack_row(const WarpCheck *warp, uint32_t address) {
-    uint32_t page = stack_page_of(address);
-    if (page >= warp->stack.count || !warp->stack.items[page])
-        return NULL;
-    return &warp->stack.items[page][address / 4 % STACK_PAGE_ROWS];
+    UnsetRow *page = page_table_find(&warp->stack, stack_page_of(address));
+    return page ? &page[address / 4 % STACK_PAGE_ROWS] : NULL;
 }
 
 UnsetRow *unset_stack_row(CoreCheck *check, uint32_t address) {
@@ -78,27 +80,30 @@ UnsetRow *unset_stack_row(CoreCheck *check, uint32_t address) {
     UnsetRow *row = existing_stack_row(warp, address);
     if (row || !is_stack(check, address))
         return row;
-    uint32_t page = stack_page_of(address);
-    while (warp->stack.count <= page)
-        VEC_PUSH(check->pool, &warp->stack, NULL);
-    warp->stack.items[page] = NEW_ARRAY(check->pool, UnsetRow, STACK_PAGE_ROWS);
-    untouch(warp->stack.items[page], STACK_PAGE_ROWS, ALL_LANES);
+    UnsetRow *page = page_table_add(check->pool, &warp->stack, stack_page_of(address),
+                                    STACK_PAGE_ROWS * sizeof(UnsetRow));
+    untouch(page, STACK_PAGE_ROWS, ALL_LANES);
     return existing_stack_row(warp, address);
 }
 
-void unset_new_frame(CoreCheck *check) {
-    uint32_t bytes = (uint32_t)issuing(check)->operands[SLOT_B].bits;
-    const Row *sp = warp_sp(check->issue->warp);
-    uint64_t reached = (uint64_t)check->warp->stack.count * STACK_PAGE_SPAN;
-    for (LaneMask rest = check->issue->acting, lanes; rest; rest &= ~lanes) {
-        uint32_t top = sp->lane[lowest_lane(rest)];
-        lanes = 0;
-        FOR_EACH_LANE (lane, rest)
-            lanes |= (LaneMask)(sp->lane[lane] == top) << lane;
-        for (uint64_t down = 4; down <= bytes && ADDRESS_STACK_TOP - top + down <= reached;
-             down += 4) {
-            UnsetRow *row = existing_stack_row(check->warp, top - (uint32_t)down);
-            if (row) {
+// It goes through the pages of the range or those of the table, whichever are fewer.
+void unset_forget_stack(CoreCheck *check, uint32_t bottom, uint32_t top, LaneMask lanes,
+                        Stamp origin) {
+    const PageTable *stack = &check->warp->stack;
+    top = (uint32_t)min_u64(top, ADDRESS_STACK_TOP) & -4U;
+    if (bottom >= top)
+        return;
+    uint32_t first = stack_page_of(top - 1), count = stack_page_of(bottom) - first + 1;
+    for (uint32_t i = 0; i < min_u64(count, stack->capacity); i++) {
+        const PageSlot *slot =
+            count <= stack->capacity ? page_table_slot(stack, first + i) : &stack->slots[i];
+        uint32_t end = ADDRESS_STACK_TOP - slot->number * STACK_PAGE_SPAN;
+        for (uint32_t address = (uint32_t)max_u64(end - STACK_PAGE_SPAN, bottom & -4U);
+             slot->page && address < min_u64(end, top); address += 4) {
+            UnsetRow *row = (UnsetRow *)slot->page + address / 4 % STACK_PAGE_ROWS;
+            if (origin) {
+                unset_fill(row, lanes, origin);
+            } else {
                 row->lanes |= lanes;
                 row->untouched |= lanes;
             }
@@ -106,7 +111,17 @@ void unset_new_frame(CoreCheck *check) {
     }
 }
 
-static Unset peek(CoreCheck *check, unsigned lane, uint32_t address) {
+void unset_new_frame(CoreCheck *check) {
+    uint32_t bytes = (uint32_t)issuing(check)->operands[SLOT_B].bits;
+    const Row *sp = warp_sp(check->issue->warp);
+    for (LaneMask rest = check->issue->acting, lanes; rest; rest &= ~lanes) {
+        uint32_t top = sp->lane[lowest_lane(rest)];
+        lanes = rest & lanes_equal_to(sp, top);
+        unset_forget_stack(check, top - bytes, top, lanes, 0);
+    }
+}
+
+Unset unset_peek(const CoreCheck *check, unsigned lane, uint32_t address) {
     if (is_shared(check, address))
         return check->warp->block->shared[(address - ADDRESS_SHARED) / 4];
     if (!is_stack(check, address))
@@ -115,7 +130,7 @@ static Unset peek(CoreCheck *check, unsigned lane, uint32_t address) {
     return row ? unset_get(row, lane) : (Unset){UINT32_MAX, 0};
 }
 
-static void poke(CoreCheck *check, unsigned lane, uint32_t address, Unset unset) {
+void unset_poke(CoreCheck *check, unsigned lane, uint32_t address, Unset unset) {
     if (!is_shared(check, address)) {
         unset_put(unset_stack_row(check, address), lane, unset);
         return;
@@ -134,7 +149,7 @@ static Unset loaded(CoreCheck *check, unsigned lane, uint32_t address, Unset uns
 }
 
 Unset unset_in_memory(CoreCheck *check, unsigned lane, uint32_t address) {
-    Unset unset = loaded(check, lane, address, peek(check, lane, address));
+    Unset unset = loaded(check, lane, address, unset_peek(check, lane, address));
     Event event = past_event(check, unset.origin);
     if (unset.bits && event.instruction == NO_INDEX)
         unset.origin = lane + stamp_now(check, event.kind, event.detail);
@@ -146,18 +161,34 @@ static uint32_t moved_bits(const Access *access) {
     return access->bytes < 4 ? (1U << access->bytes * 8) - 1 : UINT32_MAX;
 }
 
+// The bytes of one word of a load.partial that do not exist.
+static Unset past_end(CoreCheck *check, unsigned lane, uint32_t address) {
+    uint32_t bits = 0;
+    for (unsigned byte = 0; byte < min_u64(check->issue->access->bytes, 4); byte++)
+        if (space_of(check->launch->state, address + byte, 1) == SPACE_COUNT)
+            bits |= 0xffU << 8 * byte;
+    return (Unset){bits, lane + stamp_now(check, EVENT_PAST_END, 0)};
+}
+
 static void load_lane(CoreCheck *check, unsigned lane) {
     const Access *access = check->issue->access;
     const Uses *uses = &check->uses[check->issue->op->index];
     Type type = issuing(check)->type;
     for (unsigned word = 0; word < uses->written_count; word++) {
         uint32_t address = access->address.lane[lane] + 4 * word, moved = moved_bits(access);
-        Unset unset = peek(check, lane, address);
-        unset.bits = unset.bits >> address % 4 * 8 & moved;
+        Unset unset = unset_peek(check, lane, address);
+        unset.bits &= moved << address % 4 * 8;
+        unset = loaded(check, lane, address, unset);
+        if (unset.bits && check->program->independent_lanes &&
+            past_event(check, unset.origin).kind <= EVENT_UNSET_MEMORY &&
+            could_be_padding(check, lane, address & -4U, unset.bits))
+            unset.origin = origin_as_padding(check, unset.origin, true);
+        unset.bits >>= address % 4 * 8;
+        if (access->overhanging >> lane & 1)
+            unset = unset_either(unset, past_end(check, lane, address));
         if ((type == TYPE_I8 || type == TYPE_I16) && unset.bits > moved / 2)
             unset.bits |= ~moved;
-        unset_put(&check->warp->registers[uses->written + word], lane,
-                  loaded(check, lane, address, unset));
+        unset_put(&check->warp->registers[uses->written + word], lane, unset);
     }
 }
 
@@ -170,14 +201,14 @@ static void store_lane(CoreCheck *check, unsigned lane) {
         Unset unset = (to_stack ? unset_saved : unset_read)(check, value, word, lane);
         unset.bits = (unset.bits & moved_bits(access)) << shift;
         if (access->lanes[SPACE_GLOBAL] >> lane & 1) {
-            if (!unset.bits)
+            if (!unset.bits || past_event(check, unset.origin).is_padding)
                 continue;
             found_unset_use(check, lane, USE_GLOBAL, unset.origin);
             return;
         }
-        Unset rest = peek(check, lane, address);
+        Unset rest = unset_peek(check, lane, address);
         rest.bits &= ~(moved_bits(access) << shift);
-        poke(check, lane, address, unset_either(unset, rest));
+        unset_poke(check, lane, address, unset_either(unset, rest));
     }
 }
 
@@ -192,22 +223,28 @@ static void atomic_lane(CoreCheck *check, unsigned lane) {
                 unset_either(given, unset_read(check, &instruction->operands[slot], word, lane));
         old = unset_either(old, unset_in_memory(check, lane, address + 4 * word));
     }
+    uint32_t touched = moved_bits(access) << address % 4 * 8;
+    given.bits &= moved_bits(access);
+    old.bits &= touched;
     load_lane(check, lane);
     if (access->lanes[SPACE_GLOBAL] >> lane & 1) {
-        if (given.bits)
+        bool copies = instruction->opcode == OP_ATOM_EXCH || instruction->opcode == OP_ATOM_CAS;
+        if (given.bits && !(copies && past_event(check, given.origin).is_padding))
             found_unset_use(check, lane, USE_GLOBAL, given.origin);
         return;
     }
     Unset left = instruction->opcode == OP_ATOM_EXCH ? given : unset_either(old, given);
-    left.bits = left.bits ? UINT32_MAX : 0;
+    left.bits = left.bits ? touched : 0;
     // Bits that an and clears, or an or sets, are known from then on.
     if (!given.bits && (instruction->opcode == OP_ATOM_AND || instruction->opcode == OP_ATOM_OR) &&
         access->bytes == 4) {
         uint32_t a = warp_row(check->issue->warp, check->issue->op->a)->lane[lane];
         left.bits = old.bits & (instruction->opcode == OP_ATOM_AND ? a : ~a);
     }
+    Unset rest = unset_peek(check, lane, address);
+    rest.bits &= ~touched;
     for (unsigned word = 0; 4 * word < access->bytes; word++)
-        poke(check, lane, address + 4 * word, left);
+        unset_poke(check, lane, address + 4 * word, unset_either(left, rest));
 }
 
 // Whole words of shared memory, stored from registers that are set or loaded while they are set.
@@ -249,7 +286,8 @@ void unset_access(CoreCheck *check, LaneMask suspect) {
     const Access *access = check->issue->access;
     OpKind kind = check->issue->op->kind;
     LaneMask shared = check->warp->block->shared_unset ? access->lanes[SPACE_SHARED] : 0;
-    LaneMask local = access->lanes[SPACE_LOCAL], hard = suspect & access->mask;
+    LaneMask local = access->lanes[SPACE_LOCAL],
+             hard = (suspect & access->mask) | access->overhanging;
     // Lanes that may share a word must take their turns in order.
     if (hard)
         shared = access->lanes[SPACE_SHARED];

@@ -2,6 +2,7 @@
 #ifndef VM_CHECK_USES_H
 #define VM_CHECK_USES_H
 
+#include "vm/check/history.h"
 #include "vm/exec/op.h"
 
 typedef struct {
@@ -9,9 +10,14 @@ typedef struct {
     uint8_t read[12]; // The rows of the registers that it reads, but for a print's arguments.
     uint8_t read_count;
     uint8_t written, written_count;
+    uint8_t access_kind;
+    bool may_spin; // It is a relaxed load, and a loop goes back before anything is stored.
     bool crosses;
     bool is_simple;            // It is a branch or arithmetic, and harmless if those are set.
     bool makes_frame;          // It takes from sp, in a function with named registers.
+    bool names_array;          // It takes the address of one whose bounds are checked.
+    bool lacks_result;         // It is a ret with named registers and no value.
+    uint32_t local_use;        // 1 + its index in the program's, if it has one.
     bool has_unset_names;      // Some of the program's are about it,
     uint32_t first_unset_name; // starting with this one.
 } Uses;

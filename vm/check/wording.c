@@ -2,9 +2,9 @@
 #include "vm/check/wording.h"
 
 #include "support/arith.h"
+#include "support/demangle.h"
 #include "vm/check/convention.h"
 #include "vm/describe.h"
-#include "vm/exec/core.h"
 
 // A fast run has no cycles, but on one thread it would take the blocks in turn.
 static uint64_t present_rank(const CoreCheck *check) {
@@ -13,13 +13,15 @@ static uint64_t present_rank(const CoreCheck *check) {
 }
 
 // A new one has no message yet, and the caller must describe it.
-static Record *count_finding(CoreCheck *check, FindingKind kind, uint32_t instruction,
-                             uint32_t other, uint64_t count) {
-    Record *record = findings_record(check->findings, kind, instruction, other);
+static Record *count_in(const CoreCheck *check, Record *record, uint64_t count) {
     if (record->finding.count == 0)
         record->rank = present_rank(check);
     record->finding.count += count;
     return record;
+}
+
+static Record *count_finding(CoreCheck *check, FindingKind kind, uint32_t one, uint32_t other) {
+    return count_in(check, findings_record(check->findings, kind, one, other, NO_INDEX), 1);
 }
 
 static void place_finding(const CoreCheck *check, Finding *finding, uint32_t instruction,
@@ -78,7 +80,10 @@ static Sighting sighting(const CoreCheck *check, Event event, unsigned lane, con
 }
 
 static const char *access_name(const CoreCheck *check, uint32_t at) {
-    return describe_access(&check->program->code.items[at]);
+    const Instruction *instruction = &check->program->code.items[at];
+    return instruction->opcode == OP_PRINT        ? "print"
+           : instruction->opcode == OP_ASYNC_WAIT ? "wait for a copy"
+                                                  : describe_access(instruction);
 }
 
 static bool has_barrier_between(const Program *program, uint32_t first, uint32_t last,
@@ -124,12 +129,14 @@ static const char *race_hint(const CoreCheck *check, const Finding *finding, boo
                        place_name(check, finding, finding->instruction));
 }
 
-void found_race(CoreCheck *check, const Rival *rival) {
+static bool is_load_and_atomic(const Program *program, uint32_t load, uint32_t atomic) {
+    return instruction_has(&program->code.items[load], FLAG_READS) &&
+           !instruction_has(&program->code.items[load], FLAG_WRITES) &&
+           instruction_has(&program->code.items[atomic], FLAG_READS | FLAG_WRITES);
+}
+
+static void describe_race(CoreCheck *check, Record *record, const Rival *rival) {
     Event now = event_now(check, EVENT_PLAIN, 0), then = rival->earlier;
-    Record *record = count_finding(check, FINDING_RACE, now.instruction, then.instruction,
-                                   count_lanes(rival->lanes));
-    if (record->finding.message && rival->reach <= record->reach)
-        return;
     record->reach = rival->reach;
     record->rank = present_rank(check);
     // Which of the two ran first is luck, so the program's text decides which it is listed under.
@@ -159,6 +166,65 @@ void found_race(CoreCheck *check, const Rival *rival) {
             access_name(check, finding->instruction), element, others[rival->reach],
             access_name(check, finding->other_instruction),
             place_name(check, finding, finding->other_instruction));
+}
+
+bool found_race(CoreCheck *check, const Rival *rival) {
+    uint32_t now = check->issue->op->index, then = rival->earlier.instruction;
+    uint32_t load = is_load_and_atomic(check->program, now, then)   ? now
+                    : is_load_and_atomic(check->program, then, now) ? then
+                                                                    : NO_INDEX;
+    if (findings_is_guess(check->findings, load))
+        return false;
+    Record *record = findings_record(check->findings, FINDING_RACE, now, then, load);
+    count_in(check, record, count_lanes(rival->lanes));
+    if (!record->finding.message || rival->reach > record->reach)
+        describe_race(check, record, rival);
+    return true;
+}
+
+static void describe_below_sp(const CoreCheck *check, Finding *finding, const char *use,
+                              Stamp origin) {
+    Event event = past_event(check, origin);
+    finding->message =
+        pool_printf(check->findings->pool, "a value %s, but it was below sp during the call at %s",
+                    use, place_name(check, finding, event.instruction));
+    finding->earlier = sighting(check, event, stamp_lane(origin), "the call is");
+    finding->hint = "a call may overwrite all that is below sp, so subtract from sp before storing";
+}
+
+static void describe_past_end(const CoreCheck *check, Finding *finding, const char *use,
+                              Stamp origin) {
+    Event event = past_event(check, origin);
+    finding->message = pool_printf(
+        check->findings->pool, "an unset value %s: the load at %s ran past the end of its variable",
+        use, place_name(check, finding, event.instruction));
+    finding->earlier = sighting(check, event, stamp_lane(origin), "the load is");
+    finding->hint = "use only the part of it that is inside the variable";
+}
+
+static void describe_pending(const CoreCheck *check, Finding *finding, const char *use,
+                             Stamp origin) {
+    Event event = past_event(check, origin);
+    finding->message = pool_printf(check->findings->pool,
+                                   "a value %s, but it was read before a wait for the copy at %s",
+                                   use, place_name(check, finding, event.instruction));
+    finding->earlier = sighting(check, event, stamp_lane(origin), "the copy starts");
+    finding->hint = "a barrier does not wait for asynchronous copies: commit the copy, and wait "
+                    "for its group or its mbarrier before the barrier";
+}
+
+static void describe_no_result(const CoreCheck *check, Finding *finding, const char *use,
+                               Stamp origin) {
+    Event event = past_event(check, origin);
+    uint32_t function = program_function_at(check->program, event.instruction);
+    finding->message = pool_printf(check->findings->pool,
+                                   "the result of '%s' %s, but it returned at %s without one",
+                                   describe_function(check->pool, check->program, function), use,
+                                   place_name(check, finding, event.instruction));
+    finding->earlier = sighting(check, event, stamp_lane(origin), "it returns");
+    finding->hint = check->program->functions.items[function].used_names
+                        ? "give every ret a value"
+                        : "put the result in r0, or in r0 and r1, on every way out";
 }
 
 static void describe_lost(const CoreCheck *check, Finding *finding, const char *use, Stamp origin) {
@@ -218,16 +284,25 @@ void found_unset_use(CoreCheck *check, unsigned lane, Use use, Stamp origin) {
                                        [USE_GLOBAL] = "reaches a global",
                                        [USE_PRINT] = "is printed"};
     Event now = event_now(check, EVENT_PLAIN, 0), then = past_event(check, origin);
-    FindingKind kind = then.kind == EVENT_LOST_IN_CALL  ? FINDING_CONVENTION
-                       : then.kind == EVENT_ABSENT_LANE ? FINDING_SHUFFLE
-                                                        : FINDING_UNINITIALIZED;
-    Record *record = count_finding(check, kind, now.instruction, then.instruction, 1);
+    FindingKind kind = then.kind >= EVENT_LOST_IN_CALL   ? FINDING_CONVENTION
+                       : then.kind == EVENT_ABSENT_LANE  ? FINDING_SHUFFLE
+                       : then.kind == EVENT_COPY_PENDING ? FINDING_RACE
+                                                         : FINDING_UNINITIALIZED;
+    Record *record = count_finding(check, kind, now.instruction, then.instruction);
     if (record->finding.message)
         return;
     Finding *finding = &record->finding;
     place_finding(check, finding, now.instruction, then.instruction);
     finding->found = sighting(check, now, lane, "it is used");
-    if (kind == FINDING_CONVENTION)
+    if (then.kind == EVENT_PAST_END)
+        describe_past_end(check, finding, uses[use], origin);
+    else if (then.kind == EVENT_COPY_PENDING)
+        describe_pending(check, finding, uses[use], origin);
+    else if (then.kind == EVENT_BELOW_SP)
+        describe_below_sp(check, finding, uses[use], origin);
+    else if (then.kind == EVENT_NO_RESULT)
+        describe_no_result(check, finding, uses[use], origin);
+    else if (then.kind == EVENT_LOST_IN_CALL)
         describe_lost(check, finding, uses[use], origin);
     else if (kind == FINDING_SHUFFLE)
         describe_absent(check, finding, uses[use], origin);
@@ -238,7 +313,7 @@ void found_unset_use(CoreCheck *check, unsigned lane, Use use, Stamp origin) {
 void found_changed_register(CoreCheck *check, unsigned lane, unsigned number, uint32_t before,
                             Stamp damage) {
     Event now = event_now(check, EVENT_PLAIN, 0), then = past_event(check, damage);
-    Record *record = count_finding(check, FINDING_CONVENTION, then.instruction, now.instruction, 1);
+    Record *record = count_finding(check, FINDING_CONVENTION, then.instruction, now.instruction);
     if (record->finding.message)
         return;
     Finding *finding = &record->finding;
@@ -262,20 +337,40 @@ void found_changed_register(CoreCheck *check, unsigned lane, unsigned number, ui
                         : "save it on the stack and restore it on every way out, or use r0 to r15";
 }
 
+void found_out_of_bounds(CoreCheck *check, unsigned lane, const Array *array) {
+    Event now = event_now(check, EVENT_PLAIN, 0), then = now;
+    Record *record = count_finding(check, FINDING_BOUNDS, now.instruction, now.instruction);
+    if (record->finding.message)
+        return;
+    const Program *program = check->program;
+    bool is_shared = array->start < ADDRESS_SHARED_END;
+    const char *name = is_shared
+                           ? demangle(check->pool, program->variables.items[array->index].name)
+                           : program->local_uses.items[array->index].name;
+    uint32_t address = check->issue->access->address.lane[lane];
+    const char *access = access_name(check, now.instruction);
+    Finding *finding = &record->finding;
+    place_finding(check, finding, now.instruction, now.instruction);
+    finding->message = pool_printf(
+        check->findings->pool, "this %s is at byte %d of %s '%s', which has %u bytes%s%s", access,
+        (int)(address - array->start), is_shared ? "shared" : "local", name, array->bytes,
+        is_shared ? ", and so touches " : "", is_shared ? element_name(check, address) : "");
+    finding->found = sighting(check, now, lane, "the %s is", access);
+    then.instruction = array->named_at;
+    finding->earlier = sighting(check, then, lane, "the address of '%s' is taken", name);
+    finding->hint = "keep the index inside the array; what lies next to it may differ on a GPU";
+}
+
 static Sighting barrier_sighting(const CoreCheck *check, const WarpCheck *waiting) {
     const Warp *warp = waiting->warp;
-    Event event = {waiting->barrier_arrival,
-                   waiting->block->index,
-                   warp->index,
-                   EVENT_PLAIN,
-                   warp->path.pc->index,
-                   0};
-    return sighting(check, event, lowest_lane(warp->path.lanes), "this one is reached");
+    Event event = {waiting->barrier_arrival, waiting->block->index, warp->index, EVENT_PLAIN,
+                   .instruction = warp_pc(warp)->index};
+    return sighting(check, event, lowest_lane(warp_active_mask(warp)), "this one is reached");
 }
 
 void found_other_barrier(CoreCheck *check, const WarpCheck *warp, const WarpCheck *other) {
-    uint32_t here = warp->warp->path.pc->index, there = other->warp->path.pc->index;
-    Record *record = count_finding(check, FINDING_BARRIER, here, there, 1);
+    uint32_t here = warp_pc(warp->warp)->index, there = warp_pc(other->warp)->index;
+    Record *record = count_finding(check, FINDING_BARRIER, here, there);
     if (record->finding.message)
         return;
     Finding *finding = &record->finding;

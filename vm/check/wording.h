@@ -14,7 +14,8 @@ typedef struct {
     uint32_t address;
 } Rival;
 
-void found_race(CoreCheck *check, const Rival *rival);
+// False if it is harmless, as the first guess of a compare-and-swap loop is.
+bool found_race(CoreCheck *check, const Rival *rival);
 
 // The ways in which a value comes to matter.
 typedef enum { USE_GUARD, USE_BRANCH, USE_ADDRESS, USE_GLOBAL, USE_PRINT } Use;
@@ -23,6 +24,7 @@ void found_unset_use(CoreCheck *check, unsigned lane, Use use, Stamp origin);
 // A lane returns with a register that `damage` changed from `before`.
 void found_changed_register(CoreCheck *check, unsigned lane, unsigned number, uint32_t before,
                             Stamp damage);
+void found_out_of_bounds(CoreCheck *check, unsigned lane, const Array *array);
 void found_other_barrier(CoreCheck *check, const WarpCheck *warp, const WarpCheck *other);
 
 #endif

@@ -202,8 +202,8 @@ static void decode_instruction(Decoder *decoder, Op *op) {
     op->kind = kind_of(instruction);
     op->syncs = instruction_syncs(instruction);
     op->pauses = instruction_has(instruction, FLAG_PAUSES);
-    op->polls = instruction->opcode == OP_LOAD_VOLATILE || instruction->opcode == OP_ATOM_CAS ||
-                instruction->opcode == OP_ATOM_EXCH;
+    op->polls = instruction->opcode == OP_LOAD_VOLATILE || instruction->opcode == OP_LOAD_RELAXED ||
+                instruction->opcode == OP_ATOM_CAS || instruction->opcode == OP_ATOM_EXCH;
     op->flops = (uint16_t)instruction_flops(instruction);
     op->access_bytes = (uint8_t)instruction_access_bytes(instruction);
     decode_operands(decoder, op);

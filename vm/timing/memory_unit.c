@@ -112,7 +112,8 @@ static void access_line(MemoryUnit *unit, Flight *flight, uint64_t line, SectorM
         ask_l2(unit, flight, REQUEST_STORE, line, sectors);
     else if (op->kind == KIND_ATOMIC)
         atomic_line(unit, flight, line, sectors);
-    else if (op->instruction->opcode == OP_LOAD_VOLATILE)
+    else if (op->instruction->opcode == OP_LOAD_VOLATILE ||
+             op->instruction->opcode == OP_LOAD_RELAXED)
         ask_l2(unit, flight, REQUEST_LOAD, line, sectors);
     else
         load_line(unit, flight, line, sectors);

@@ -24,9 +24,8 @@ static bool take_access(Lowering *lowering, MemoryAccess *access) {
                              .releases = order == 4};
     take_all(lowering, "cta gpu sys mmio");
     access->bytes = access->count * type_bytes(access->type);
-    access->skips_l1 = take_choice(lowering, "cg cv") >= 0 || access->is_ordered;
-    // These are atomic in the source, so the checker must see atomics or it would report a race.
-    access->is_atomic = order > 1 && (access->bytes == 4 || access->bytes == 8);
+    access->skips_l1 = take_choice(lowering, "cg cv") >= 0;
+    access->is_atomic = order == 3 && (access->bytes == 4 || access->bytes == 8);
     if (take_modifier(lowering, "nc"))
         access->space = PTX_CONSTANT;
     if (access->bytes > 4 * MAX_ACCESS_WORDS || type->family & (PTX_TINY | PTX_PREDICATE))
@@ -53,7 +52,10 @@ static Op machine_access(const MemoryAccess *access, Opcode opcode, Operand addr
 }
 
 void load_words(Lowering *lowering, const MemoryAccess *access, Operand address, Operand *words) {
-    Opcode opcode = access->is_atomic ? OP_ATOM_OR : access->skips_l1 ? OP_LOAD_VOLATILE : OP_LOAD;
+    Opcode opcode = access->is_atomic    ? OP_ATOM_OR
+                    : access->is_ordered ? OP_LOAD_RELAXED
+                    : access->skips_l1   ? OP_LOAD_VOLATILE
+                                         : OP_LOAD;
     for (unsigned done = 0; done < access->bytes; done += WIDEST_ACCESS) {
         Op load = machine_access(access, opcode, offset_address(lowering, address, done));
         unsigned count = op_slot_words(&load, SLOT_DEST);
@@ -67,16 +69,16 @@ void load_words(Lowering *lowering, const MemoryAccess *access, Operand address,
 
 void store_words(Lowering *lowering, const MemoryAccess *access, Operand address,
                  const Operand *words) {
+    Opcode opcode = access->is_async     ? OP_STORE_ASYNC
+                    : access->is_ordered ? OP_STORE_RELAXED
+                                         : OP_STORE;
     if (access->releases)
         add_op(lowering, (Op){.opcode = OP_FENCE});
     for (unsigned done = 0; done < access->bytes; done += WIDEST_ACCESS) {
-        Op store = machine_access(access, access->is_atomic ? OP_ATOM_EXCH : OP_STORE,
-                                  offset_address(lowering, address, done));
+        Op store = machine_access(access, opcode, offset_address(lowering, address, done));
         store.a = pack_words(lowering, &words[done / 4], op_slot_words(&store, SLOT_A));
         if (store.vector_shift > 0)
             store.a = in_register(lowering, store.a);
-        if (access->is_atomic)
-            store.dest = routine_new_name(lowering->routine, store.a.words);
         add_op(lowering, store);
     }
 }

@@ -11,7 +11,9 @@ typedef struct {
     PtxSpace space;
     Type type;
     unsigned count, bytes;
-    bool is_ordered, is_atomic, releases, skips_l1;
+    bool is_ordered; // It is volatile, relaxed, or stronger.
+    bool is_atomic;  // It is a load that acquires, which only an atomic does on every host.
+    bool releases, skips_l1, is_async;
 } MemoryAccess;
 
 // Whether one of them brings an operand with it.

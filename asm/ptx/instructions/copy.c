@@ -1,9 +1,11 @@
-// cp.async, from global to shared memory.
+// cp.async, from global to shared memory. The machine copies at once, and the instructions that
+// commit and wait are there so that the checker can tell whether a GPU would have finished.
 #include "asm/ptx/instructions/access.h"
 
 static void copy_whole(Lowering *lowering, Operand to, Operand from, unsigned bytes,
                        bool skips_l1) {
-    MemoryAccess access = {PTX_GLOBAL, TYPE_U32, bytes / 4, bytes, .skips_l1 = skips_l1};
+    MemoryAccess access = {PTX_GLOBAL,           TYPE_U32,        bytes / 4, bytes,
+                           .skips_l1 = skips_l1, .is_async = true};
     Operand words[MAX_ACCESS_WORDS] = {number(0), number(0), number(0), number(0)};
     if (from.kind != OPERAND_NONE)
         load_words(lowering, &access, from, words);
@@ -22,7 +24,8 @@ static void copy_part(Lowering *lowering, Operand to, Operand from, Operand give
     add_branch(lowering, left, true, done);
     add_copy(lowering, left, FORMULA(lowering, TYPE_I32, "sub(a, 1)", left));
     Operand byte = add_load(lowering, PTX_GLOBAL, TYPE_U8, move_address(lowering, from, left));
-    add_store(lowering, PTX_SHARED, TYPE_U8, move_address(lowering, to, left), byte);
+    store_words(lowering, &(MemoryAccess){PTX_SHARED, TYPE_U8, 1, 1, .is_async = true},
+                move_address(lowering, to, left), &byte);
     add_branch(lowering, NO_OPERAND, false, again);
     add_label(lowering, done);
 }
@@ -36,10 +39,23 @@ static Operand bytes_given(Lowering *lowering, const Term *term, Operand bytes) 
     return given;
 }
 
-// cp.async copies at once, so there is never anything to wait for.
+// False if the instruction is none of commit_group, wait_group and wait_all, which does both.
+static bool lower_group(Lowering *lowering) {
+    enum { COMMIT, WAIT, BOTH };
+    int action = take_choice(lowering, "commit_group wait_group wait_all");
+    if (action < 0 || !expect_shape(lowering, 0, action == WAIT))
+        return action >= 0;
+    Operand left = action == WAIT ? read_term(lowering, term_at(lowering, 0), TYPE_U32) : number(0);
+    if (action != WAIT)
+        add_op(lowering, (Op){.opcode = OP_ASYNC_COMMIT});
+    if (action != COMMIT)
+        add_op(lowering, (Op){OP_ASYNC_WAIT, .a = left});
+    return true;
+}
+
 void lower_cp(Lowering *lowering) {
     bool is_async = take_modifier(lowering, "async");
-    if (is_async && take_choice(lowering, "commit_group wait_group wait_all") >= 0)
+    if (is_async && lower_group(lowering))
         return;
     if (is_async && take_modifier(lowering, "mbarrier")) {
         lower_copies_arrive(lowering);

@@ -48,10 +48,11 @@ static void lower_wait(Lowering *lowering) {
     if (!expect_shape(lowering, 1, 3 + has_time_limit))
         return;
     Operand phase = read_term(lowering, term_at(lowering, 2), TYPE_U32);
-    Operand now = add_to_counter(lowering, read_address(lowering, term_at(lowering, 1)), number(0),
-                                 NO_OPERAND);
-    write_term(lowering, term_at(lowering, 0), TYPE_U32,
-               FORMULA(lowering, TYPE_U32, differs, now, phase, number(COUNT_BITS)));
+    Operand barrier = read_address(lowering, term_at(lowering, 1));
+    Operand now = add_to_counter(lowering, barrier, number(0), NO_OPERAND);
+    Operand is_over = FORMULA(lowering, TYPE_U32, differs, now, phase, number(COUNT_BITS));
+    add_op(lowering, (Op){OP_ASYNC_PASS, .guard = is_over, .a = barrier});
+    write_term(lowering, term_at(lowering, 0), TYPE_U32, is_over);
 }
 
 static void lower_init(Lowering *lowering) {
@@ -87,6 +88,7 @@ void lower_copies_arrive(Lowering *lowering) {
     if (!expect_shape(lowering, 1, 1))
         return;
     Operand barrier = read_address(lowering, term_at(lowering, 0));
+    add_op(lowering, (Op){OP_ASYNC_TIE, .a = barrier});
     if (take_modifier(lowering, "noinc"))
         arrive(lowering, barrier, number(1), false);
 }

@@ -1,24 +1,6 @@
 // ld and st, and the test of which space an address is in.
 #include "asm/ptx/instructions/access.h"
 
-// A loop around atom.cas starts from a plain load, which it then verifies. CUDA's own atomicAdd on
-// bf16 is one. Reading that guess with an atomic keeps the checker from calling it a race.
-static bool is_guess(const Lowering *lowering, const MemoryAccess *access, const Term *address) {
-    return access->count == 1 && access->bytes > 1 && access->space != PTX_CONSTANT &&
-           access->space != PTX_PARAMETER && is_swapped(lowering, address);
-}
-
-static void load_guess(Lowering *lowering, MemoryAccess access, Operand address, Operand *words) {
-    access.is_atomic = access.is_ordered = true;
-    if (access.bytes > 2) {
-        load_words(lowering, &access, address, words);
-        return;
-    }
-    access.bytes = 4;
-    load_words(lowering, &access, FORMULA(lowering, TYPE_U32, "and(a, -3)", address), words);
-    words[0] = FORMULA(lowering, TYPE_U32, "shr(a, shl(and(b, 2), 3))", words[0], address);
-}
-
 void lower_ld(Lowering *lowering) {
     MemoryAccess access;
     Operand words[MAX_ACCESS_WORDS];
@@ -27,10 +9,8 @@ void lower_ld(Lowering *lowering) {
         return;
     const Term *address = term_at(lowering, 1);
     bool is_extended = false; // A load of one narrow integer extends it by itself.
-    if (is_guess(lowering, &access, address)) {
-        load_guess(lowering, access, read_address(lowering, address), words);
-    } else if (access.space != PTX_PARAMETER ||
-               !load_parameter(lowering, address, access.type, access.bytes, words)) {
+    if (access.space != PTX_PARAMETER ||
+        !load_parameter(lowering, address, access.type, access.bytes, words)) {
         load_words(lowering, &access, read_address_in(lowering, access.space, address), words);
         is_extended = access.count == 1;
     }

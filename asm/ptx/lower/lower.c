@@ -27,7 +27,6 @@ static void lower_function(Lowering *lowering, Routine *routine) {
     const PtxFunction *function = routine->function;
     lowering->routine = routine;
     lowering->register_indexes = (Map){.pool = lowering->pool};
-    lowering->swapped_addresses = (Map){.pool = lowering->pool};
     lowering->registers.count = lowering->pieces.count = 0;
     lowering->carry = routine_new_name(routine, 1);
     VEC_LAST(&routine->names)->is_transient = true;

@@ -62,7 +62,6 @@ typedef struct {
     Map register_indexes;
     VEC(PtxRegister) registers;
     VEC(Piece) pieces;
-    Map swapped_addresses; // Those of its atom.cas instructions, as they are written.
     Operand carry, result_address;
     Position origin; // From the last .loc.
 
@@ -83,8 +82,9 @@ typedef struct {
 
 // Finds what has to be known before a function's first instruction.
 void survey_function(Lowering *lowering, const PtxFunction *function);
-// Whether an atom.cas of the function has this address.
-bool is_swapped(const Lowering *lowering, const Term *address);
+
+// depot.c: if the instruction takes the address of a variable in the depot, a symbol for just that.
+Operand name_depot_part(Lowering *lowering, Operand address);
 
 // instruction.c: the instruction being lowered.
 

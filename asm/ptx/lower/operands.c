@@ -187,6 +187,7 @@ void write_term(Lowering *lowering, const Term *term, Type type, Operand value) 
     if (dest->name.words > value.words)
         value = FORMULA(lowering, type_table[type].is_signed ? TYPE_I32 : TYPE_U32, "cvt.W.T(a)",
                         value);
+    value = name_depot_part(lowering, value);
     if (dest->writes == 1 && (is_number(value) || is_symbol(value)))
         dest->known = value;
     if (redirect_last_op(lowering, value, dest->name))

@@ -14,7 +14,7 @@
 
 Operand new_local(Lowering *lowering, const char *name, uint64_t bytes) {
     Routine *routine = lowering->routine;
-    VEC_PUSH(lowering->pool, &routine->locals, (RoutineLocal){name, bytes});
+    VEC_PUSH(lowering->pool, &routine->locals, (RoutineLocal){name, .bytes = bytes});
     return (Operand){OPERAND_LOCAL, 1, .index = routine->locals.count - 1};
 }
 

@@ -31,25 +31,6 @@ static void note_address(Lowering *lowering, const PtxScope *scope, const Term *
         lowering->bindings[named->index].address_taken = true;
 }
 
-static const char *spelling_of(const Lowering *lowering, const Term *address) {
-    const Term *base = address->kind == TERM_ADDRESS ? address->items.items : address;
-    return pool_printf(lowering->pool, "%s+%u", base->name ? base->name : "", (unsigned)base->bits);
-}
-
-static void note_swap(Lowering *lowering, const PtxStatement *statement) {
-    if (statement->operands.count < 2 || !has_modifier(statement, "cas"))
-        return;
-    const char *spelling = spelling_of(lowering, &statement->operands.items[1]);
-    map_put(&lowering->swapped_addresses, spelling, strlen(spelling), 0);
-}
-
-bool is_swapped(const Lowering *lowering, const Term *address) {
-    if (lowering->swapped_addresses.count == 0)
-        return false;
-    const char *spelling = spelling_of(lowering, address);
-    return map_find(&lowering->swapped_addresses, spelling, strlen(spelling));
-}
-
 void survey_function(Lowering *lowering, const PtxFunction *function) {
     VEC_FOR_EACH (result, &function->results)
         count_uses(lowering, function->scope,
@@ -68,7 +49,6 @@ void survey_function(Lowering *lowering, const PtxFunction *function) {
                 count_uses(lowering, statement->scope, operand, false);
             note_address(lowering, statement->scope, operand);
         }
-        note_swap(lowering, statement);
         // Compilers set up the frame before their first .loc.
         if (statement->kind == STATEMENT_LOCATION && lowering->origin.file == 0)
             follow_location(lowering, statement);

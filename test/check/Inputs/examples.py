@@ -10,11 +10,13 @@ examples, scratch = Path(sys.argv[2]), sys.argv[3]
 # The kind of each bug, and what its mended form prints, worked out by hand.
 BUGS = {
     "absent_lane": ("shuffle", "largest = 19"),
+    "below_sp": ("convention", f"y = {100 + 3**2}"),
     "lanes_in_step": ("race", f"total = {sum(range(32))}"),
     "lost_in_call": ("convention", f"y = {100 + 3**2}"),
     "lost_update": ("race", "count = 8"),
     "missing_barrier": ("race", f"m[0:8] = {list(range(0, 64, 8))}"),
     "missing_fence": ("race", "received = 42"),
+    "next_array": ("bounds", f"y[30:32] = {[31 * 2, 0 * 2]}"),
     "reused_tile": ("race", f"x[60:64] = {[(i + 3) % 64 for i in range(60, 64)]}"),
     "split_barrier": ("barrier", f"y[60:64] = {[3 * i for i in range(60, 64)]}"),
     "uncleared_bins": ("uninitialized", f"counts = {[64 // 4] * 4}"),

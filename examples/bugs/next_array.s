@@ -1,0 +1,20 @@
+; Each thread reads its right-hand neighbour's element. The last one reads the next array instead.
+;
+;     simt run examples/bugs/next_array.s --check
+
+.global i32 y[32]
+.shared i32 values[32]
+.shared i32 weights[32]
+
+.kernel neighbours
+    store    [values + threadIdx.x*4], threadIdx.x
+    store    [weights + threadIdx.x*4], 2
+    barrier
+    add      %right, threadIdx.x, 1
+    load     %value, [values + %right*4]
+    load     %weight, [weights + threadIdx.x*4]
+    mul      %value, %value, %weight
+    store    [y + threadIdx.x*4], %value
+
+.launch neighbours<<<1, 32>>>()
+.print y[30:32]

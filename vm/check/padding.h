@@ -1,0 +1,11 @@
+// Copying a C struct copies its padding, which nothing has written. PTX has no struct types, so
+// padding is recognised by where it lies, and may then be copied to a global without a finding.
+#ifndef VM_CHECK_PADDING_H
+#define VM_CHECK_PADDING_H
+
+#include "vm/check/state.h"
+
+// Whether these unset bits, of the word that a lane is loading, could all be padding.
+bool could_be_padding(CoreCheck *check, unsigned lane, uint32_t word_address, uint32_t bits);
+
+#endif
