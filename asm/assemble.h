@@ -19,6 +19,7 @@ typedef struct {
     const char *confine_to;
     bool forbid_files;         // Stricter still: they reach nothing.
     const char *option_folder; // What file() in `globals` is relative to, if not the current one.
+    FileReader reader;
     // If not NULL, it gets the path of each file that the sources name and that was found. It grows
     // in the pool given to `assemble`, or in the program's for `assemble_overrides`.
     StringList *files_read;

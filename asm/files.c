@@ -41,6 +41,20 @@ static bool is_inside(const char *folder, const char *path) {
            (real_path[length] == '/' || real_folder[length - 1] == '/');
 }
 
+// False if there is no such file. A reader's files have only their paths to tell them apart.
+static bool identify(FileReader reader, const char *path, uint64_t identity[2]) {
+    if (reader.read) {
+        identity[0] = hash_bytes(path, strlen(path));
+        return reader.read(reader.context, path, &(size_t){0}) != NULL;
+    }
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    identity[0] = status.st_dev;
+    identity[1] = status.st_ino;
+    return true;
+}
+
 FoundFile file_find(Assembler *as, const Expr *name) {
     const AssembleOptions *options = as->options;
     bool trusted = name->at.line->file->is_option;
@@ -52,12 +66,13 @@ FoundFile file_find(Assembler *as, const Expr *name) {
     const char *confine_to = trusted ? NULL : options->confine_to;
     const char *path;
     for (size_t i = 0; (path = candidate(as, name, i)) != NULL; i++) {
-        struct stat status;
-        if ((confine_to && !is_inside(confine_to, path)) || stat(path, &status) != 0)
+        FoundFile file = {.path = path};
+        if ((confine_to && !is_inside(confine_to, path)) ||
+            !identify(options->reader, path, file.identity))
             continue;
         if (options->files_read)
             VEC_PUSH(as->caller_pool, options->files_read, pool_string(as->caller_pool, path));
-        return (FoundFile){.path = path, .identity = {status.st_dev, status.st_ino}};
+        return file;
     }
     // One answer for both cases tells an untrusted source nothing about what lies outside.
     return (FoundFile){.error = confine_to ? "there is no such file inside the submission"
@@ -68,7 +83,7 @@ const Source *file_load(Assembler *as, FoundFile *file, size_t max_bytes) {
     if (!file->path)
         return NULL;
     Text contents = {.pool = as->pool};
-    file->error = file_read(file->path, max_bytes, &contents);
+    file->error = file_read_through(as->options->reader, file->path, max_bytes, &contents);
     const Source *source =
         file->error ? NULL
                     : source_new(as->pool, file->path, text_string(&contents), contents.length);

@@ -10,7 +10,12 @@
 
 #define DEFAULT_MACHINE "toy"
 
-static bool is_binary_file(const char *path) {
+static bool is_binary_file(FileReader reader, const char *path) {
+    if (reader.read) {
+        size_t length = 0;
+        const void *bytes = reader.read(reader.context, path, &length);
+        return bytes && binary_has_magic(bytes, length);
+    }
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
@@ -24,9 +29,14 @@ static bool is_binary_file(const char *path) {
 }
 
 bool input_add_file(Pool *pool, InputList *inputs, const char *path, Diagnostics *diagnostics) {
+    return input_read_file(pool, inputs, (FileReader){0}, path, diagnostics);
+}
+
+bool input_read_file(Pool *pool, InputList *inputs, FileReader reader, const char *path,
+                     Diagnostics *diagnostics) {
     Text contents = {.pool = pool};
-    size_t limit = is_binary_file(path) ? MAX_BINARY_BYTES : MAX_SOURCE_BYTES;
-    const char *reason = file_read(path, limit, &contents);
+    size_t limit = is_binary_file(reader, path) ? MAX_BINARY_BYTES : MAX_SOURCE_BYTES;
+    const char *reason = file_read_through(reader, path, limit, &contents);
     if (reason) {
         diag_error(diagnostics, NO_SPAN, "cannot read '%s': %s", path, reason);
         return false;
@@ -59,6 +69,7 @@ static AssembleOptions assemble_options(Pool *pool, const Settings *settings) {
         .confine_to = settings->confine_to,
         .forbid_files = settings->forbid_files,
         .option_folder = settings->option_folder,
+        .reader = settings->reader,
     };
 }
 
@@ -119,37 +130,57 @@ LoadResult load_machine(Pool *pool, const Settings *settings, Machine *machine,
                         Diagnostics *diagnostics) {
     const char *name = settings->machine ? settings->machine : DEFAULT_MACHINE;
     const StringList *changes = &settings->machine_changes;
-    if (machine_load(pool, name, changes->items, changes->count, machine, diagnostics))
+    if (machine_load_through(pool, settings->reader, name, changes->items, changes->count, machine,
+                             diagnostics))
         return LOAD_OK;
     Diagnostics ignored = {.text.pool = pool};
-    bool is_good_unchanged = machine_load(pool, name, NULL, 0, machine, &ignored);
-    bool is_file = strpbrk(name, "./") || access(name, F_OK) == 0;
+    bool is_good_unchanged =
+        machine_load_through(pool, settings->reader, name, NULL, 0, machine, &ignored);
+    bool is_file = strpbrk(name, "./") || (!settings->reader.read && access(name, F_OK) == 0);
     return is_file && !is_good_unchanged ? LOAD_BAD_FILE : LOAD_BAD_SETTING;
 }
 
-static uint32_t find_by_plain_name(Pool *pool, const Program *program, const char *name,
-                                   Diagnostics *diagnostics) {
+// Gives the symbol that its author would call by that name, or NULL after an error.
+static const char *find_by_plain_name(Pool *pool, const StringList *symbols, const char *kind,
+                                      const char *name, Diagnostics *diagnostics) {
     PlainName search = {.pool = pool, .name = name};
     Suggestion near = {.word = name};
-    VEC_FOR_EACH (variable, &program->variables) {
-        if (variable->space == SPACE_GLOBAL) {
-            plain_name_offer(&search, variable->name);
-            suggestion_offer(&near, variable->name);
-        }
+    VEC_FOR_EACH (symbol, symbols) {
+        plain_name_offer(&search, *symbol);
+        suggestion_offer(&near, *symbol);
     }
     const char *symbol = plain_name_choose(&search, NO_SPAN, diagnostics);
     if (search.matches.count == 0) {
-        diag_error(diagnostics, NO_SPAN, "the program has no global named '%s'", name);
+        diag_error(diagnostics, NO_SPAN, "the program has no %s named '%s'", kind, name);
         diag_suggest(diagnostics, &near);
     }
-    return symbol ? program_find_variable(program, symbol) : NO_INDEX;
+    return symbol;
+}
+
+uint32_t find_kernel(Pool *pool, const Program *program, const char *name,
+                     Diagnostics *diagnostics) {
+    uint32_t index = program_find_function(program, name);
+    if (index != NO_INDEX && program->functions.items[index].is_kernel)
+        return index;
+    StringList kernels = {0};
+    VEC_FOR_EACH (function, &program->functions)
+        if (function->is_kernel)
+            VEC_PUSH(pool, &kernels, function->name);
+    const char *symbol = find_by_plain_name(pool, &kernels, "kernel", name, diagnostics);
+    return symbol ? program_find_function(program, symbol) : NO_INDEX;
 }
 
 uint32_t find_global(Pool *pool, const Program *program, const char *name,
                      Diagnostics *diagnostics) {
     uint32_t index = program_find_variable(program, name);
-    if (index == NO_INDEX)
-        return find_by_plain_name(pool, program, name, diagnostics);
+    if (index == NO_INDEX) {
+        StringList globals = {0};
+        VEC_FOR_EACH (variable, &program->variables)
+            if (variable->space == SPACE_GLOBAL)
+                VEC_PUSH(pool, &globals, variable->name);
+        const char *symbol = find_by_plain_name(pool, &globals, "global", name, diagnostics);
+        return symbol ? program_find_variable(program, symbol) : NO_INDEX;
+    }
     if (program->variables.items[index].space == SPACE_GLOBAL)
         return index;
     diag_error(diagnostics, NO_SPAN, "'%s' is shared memory, which lasts only as long as a block",

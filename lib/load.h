@@ -19,6 +19,8 @@ typedef VEC(Input) InputList;
 
 // Adds a regular file to the list. False after an error.
 bool input_add_file(Pool *pool, InputList *inputs, const char *path, Diagnostics *diagnostics);
+bool input_read_file(Pool *pool, InputList *inputs, FileReader reader, const char *path,
+                     Diagnostics *diagnostics);
 
 // Whose mistake a failure was, which decides the command's exit status.
 typedef enum { LOAD_OK, LOAD_BAD_FILE, LOAD_BAD_SETTING } LoadResult;
@@ -34,7 +36,9 @@ LoadResult load_program(Pool *pool, const InputList *inputs, const Settings *set
 LoadResult load_machine(Pool *pool, const Settings *settings, Machine *machine,
                         Diagnostics *diagnostics);
 
-// Finds a global by its symbol, or by its plain name if it came from C++. NO_INDEX after an error.
+// These find one by its symbol, or by its plain name if it came from C++. NO_INDEX after an error.
+uint32_t find_kernel(Pool *pool, const Program *program, const char *name,
+                     Diagnostics *diagnostics);
 uint32_t find_global(Pool *pool, const Program *program, const char *name,
                      Diagnostics *diagnostics);
 

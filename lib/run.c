@@ -12,7 +12,8 @@ bool run_start(Run *run, Pool *pool, const DeviceOptions *options, Diagnostics *
 }
 
 LaunchStatistics run_launch_statistics(const Run *run, size_t launch) {
-    return script_launch_statistics(run->script, launch);
+    return run->script ? script_launch_statistics(run->script, launch)
+                       : device_statistics(run->device);
 }
 
 const uint8_t *run_global(const Run *run, uint32_t variable) {

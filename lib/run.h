@@ -12,10 +12,10 @@ typedef struct {
     Device *device;
     bool timed;
     DeviceStatus status;
-    const char *message; // What device_report said, after a fault or a limit; otherwise NULL.
+    const char *message; // What report_fault said, after a fault or a limit; otherwise NULL.
     Checker *checker;    // NULL if the run is not checked.
     FindingList findings;
-    ScriptHost *script;
+    ScriptHost *script; // NULL if the run is only the device's latest launch.
 } Run;
 
 // Makes the run's device, which device_free frees. False, with errors, if the program does not fit

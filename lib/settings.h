@@ -14,6 +14,7 @@ typedef struct {
     StringList globals, launches, prints;
     const char *confine_to, *option_folder; // As in AssembleOptions.
     bool forbid_files;
+    FileReader reader; // For machine files too.
 
     const char *machine;
     StringList machine_changes;

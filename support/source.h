@@ -23,6 +23,15 @@ typedef struct {
 // Reads a whole regular file. Gives NULL, or else the reason why it could not.
 const char *file_read(const char *path, size_t max_bytes, Text *contents);
 
+// Stands in for the file system, unless `read` is NULL. It gives NULL if there is no such file.
+typedef struct {
+    const void *(*read)(void *context, const char *path, size_t *length);
+    void *context;
+} FileReader;
+
+const char *file_read_through(FileReader reader, const char *path, size_t max_bytes,
+                              Text *contents);
+
 // The bytes are UTF-8, or UTF-16 with its byte order mark. Those that are not UTF-8 are kept, since
 // they do no harm in a comment or a heading. Text in any other encoding has zero bytes, for which
 // its reader gives this hint.

@@ -38,6 +38,12 @@ static const char *read_into(const char *path, char *bytes, size_t room, size_t 
     return error;
 }
 
+static const char *too_large(Pool *pool, size_t max_bytes) {
+    if (max_bytes % (1 << 20) == 0)
+        return pool_printf(pool, "it is larger than the limit of %zu MiB", max_bytes >> 20);
+    return pool_printf(pool, "it is larger than the limit of %zu bytes", max_bytes);
+}
+
 const char *file_read(const char *path, size_t max_bytes, Text *contents) {
     struct stat status;
     if (stat(path, &status) != 0)
@@ -58,8 +64,19 @@ const char *file_read(const char *path, size_t max_bytes, Text *contents) {
         if (error || is_whole)
             return error;
     }
-    if (max_bytes % (1 << 20) == 0)
-        return pool_printf(contents->pool, "it is larger than the limit of %zu MiB",
-                           max_bytes >> 20);
-    return pool_printf(contents->pool, "it is larger than the limit of %zu bytes", max_bytes);
+    return too_large(contents->pool, max_bytes);
+}
+
+const char *file_read_through(FileReader reader, const char *path, size_t max_bytes,
+                              Text *contents) {
+    if (!reader.read)
+        return file_read(path, max_bytes, contents);
+    size_t length = 0;
+    const void *bytes = reader.read(reader.context, path, &length);
+    if (!bytes)
+        return strerror(ENOENT);
+    if (length > max_bytes)
+        return too_large(contents->pool, max_bytes);
+    text_append(contents, bytes, length);
+    return NULL;
 }

@@ -23,6 +23,9 @@ Fault device_fault(const Device *device);
 // The launch that is on the SMs, or NULL.
 const LaunchState *device_present_launch(const Device *device);
 
+// How many of that launch's blocks have surely ended.
+uint64_t device_blocks_ended(const Device *device);
+
 // The blocks that are on the machine now, by index. Their warps' rows may be changed.
 typedef VEC(Block *) BlockList;
 BlockList device_blocks(Pool *pool, const Device *device);

@@ -92,6 +92,7 @@ void device_launch(Device *device, Module *module, const Launch *launch) {
     if (!device->driver.take_step) {
         device_renew_limits(device);
         device->in_order_from = NO_LIMIT;
+        device->state->statistics = (LaunchStatistics){.launch = launch}; // It may not be admitted.
     }
     device->state->status = DEVICE_PAUSED;
     device->state->module = module;
@@ -153,6 +154,22 @@ void device_clear(Device *device) {
     state->status = DEVICE_DONE;
     state->fault = (Fault){0};
     state->refused_bytes = 0;
+}
+
+uint64_t device_blocks_ended(const Device *device) {
+    const State *state = device->state;
+    if (!state->grid)
+        return 0;
+    uint64_t started = device_first_unstarted(device), resident = 0;
+    VEC_FOR_EACH (core, &state->grid->cores)
+        VEC_FOR_EACH (place, &(*core)->places)
+            resident += (*place)->resident;
+    return started - min_u64(started, resident);
+}
+
+uint64_t device_first_unstarted(const Device *device) {
+    const State *state = device->state;
+    return state->gpu ? gpu_first_unstarted(state->gpu) : fast_first_unstarted(state->fast);
 }
 
 size_t device_launch_count(const Device *device) {

@@ -20,9 +20,7 @@ void device_write_output(Device *device, bool everything) {
     bool all_written = progress->output_bytes == state->output_limit - progress->budget.output;
     if (!grid || all_written)
         return;
-    uint64_t first_unstarted = grid->launch.shuffled ? 0
-                               : state->gpu          ? gpu_first_unstarted(state->gpu)
-                                                     : fast_first_unstarted(state->fast);
+    uint64_t first_unstarted = grid->launch.shuffled ? 0 : device_first_unstarted(device);
     output_flush(device->pool, grid->cores.items, grid->cores.count, first_unstarted, everything,
                  write_output, device);
 }

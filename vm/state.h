@@ -86,6 +86,8 @@ void device_renew_limits(Device *device);
 // Gives a module's globals their memory, or if they are over the limit, reaches it.
 void device_map(Device *device, const Module *module);
 
+// In the order of the launch that is on the SMs, the first block that has not started.
+uint64_t device_first_unstarted(const Device *device);
 void device_end_launch(Device *device);
 void device_end_early(Device *device, Fault fault);
 // Goes back to the start of the launch in progress, whose memory must have an undo log.

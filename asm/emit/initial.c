@@ -62,7 +62,8 @@ bool initial_read_file(Assembler *as, const Expr *initial, Variable *variable) {
     FoundFile file = file_find(as, name);
     Text contents = {.pool = as->pool};
     if (file.path)
-        file.error = file_read(file.path, data_size_limit(file.path), &contents);
+        file.error = file_read_through(as->options->reader, file.path, data_size_limit(file.path),
+                                       &contents);
     if (file.error) {
         report_error(as, name->at, "cannot read '%s': %s", name->text, file.error);
         as->file_failed = true;

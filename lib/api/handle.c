@@ -27,7 +27,7 @@ static void do_call(void *context) {
 
 // The caller's locale might write 1.5 as "1,5", and its floating-point mode might flush subnormal
 // numbers to zero, as linking with -ffast-math does. Neither may change a result.
-static bool guard_call(Call *call) {
+bool guard_call(Pool *pool, void (*work)(void *context), void *context) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)
         return false;
@@ -35,7 +35,7 @@ static bool guard_call(Call *call) {
     fenv_t callers_mode;
     fegetenv(&callers_mode);
     fesetenv(FE_DFL_ENV);
-    bool finished = pool_guard(call->simt->pool, do_call, call);
+    bool finished = pool_guard(pool, work, context);
     fesetenv(&callers_mode);
     uselocale(callers_locale);
     freelocale(plain);
@@ -48,7 +48,7 @@ SimtStatus call_make(Simt *simt, Call *call) {
     call->simt = simt;
     char *old_messages = simt->diagnostics.text.bytes; // An argument may point into them.
     simt->diagnostics = (Diagnostics){.text.pool = simt->pool};
-    simt->ran_out_of_memory = !guard_call(call);
+    simt->ran_out_of_memory = !guard_call(simt->pool, do_call, call);
     pool_free(old_messages);
     pool_destroy(call->scratch);
     if (!simt->ran_out_of_memory)
@@ -98,6 +98,6 @@ void simt_free(Simt *simt) {
 
 const char *simt_messages(const Simt *simt) {
     if (!simt || simt->ran_out_of_memory)
-        return "error: this computer ran out of memory\n";
+        return OUT_OF_MEMORY_MESSAGE;
     return text_string(&simt->diagnostics.text);
 }

@@ -45,10 +45,18 @@ typedef struct Call {
     SimtStatus status;
 } Call;
 
+#define OUT_OF_MEMORY_MESSAGE "error: this computer ran out of memory\n"
+
+// As pool_guard, but in the library's own locale and floating-point mode.
+bool guard_call(Pool *pool, void (*work)(void *context), void *context);
+
 SimtStatus call_make(Simt *simt, Call *call);
 // The same for a call whose result is `bytes` and `length`. Either pointer may be NULL.
 SimtStatus call_for_bytes(Simt *simt, Call *call, const void **bytes, size_t *length);
 
+// Makes a new copy of the program in the pool, which needs nothing of the handle's.
+SimtStatus handle_assemble(const Simt *simt, Pool *pool, Program **program,
+                           Diagnostics *diagnostics);
 // Assembles the program, unless that has been done since the last change.
 SimtStatus handle_build(Simt *simt, Call *call);
 void handle_forget_results(Simt *simt);
@@ -60,5 +68,16 @@ SimtStatus handle_misuse(Simt *simt, const char *message);
 static inline SimtStatus status_of_load(LoadResult result) {
     return result == LOAD_OK ? SIMT_OK : result == LOAD_BAD_FILE ? SIMT_BAD_INPUT : SIMT_BAD_USAGE;
 }
+
+static inline SimtStatus status_of_run(const Run *run) {
+    return run->status == DEVICE_FAULT   ? SIMT_FAULT
+           : run->status == DEVICE_LIMIT ? SIMT_LIMIT
+           : run->findings.count > 0     ? SIMT_FINDINGS
+                                         : SIMT_OK;
+}
+
+// One number of run_statistics, by its key.
+SimtStatus run_get_statistic(const Run *run, size_t launch, const char *key, double *value,
+                             Diagnostics *diagnostics);
 
 #endif

@@ -28,7 +28,8 @@ SimtStatus simt_add_bytes(Simt *simt, const char *name, const void *bytes, size_
 static SimtStatus add_file(Simt *simt, Call *call) {
     if (!call->name)
         return handle_misuse(simt, "simt_add_file needs a path");
-    if (!input_add_file(simt->pool, &simt->inputs, call->name, &simt->diagnostics))
+    if (!input_read_file(simt->pool, &simt->inputs, simt->options.settings.reader, call->name,
+                         &simt->diagnostics))
         return SIMT_BAD_INPUT;
     handle_forget_program(simt);
     return SIMT_OK;
@@ -36,6 +37,16 @@ static SimtStatus add_file(Simt *simt, Call *call) {
 
 SimtStatus simt_add_file(Simt *simt, const char *path) {
     return call_make(simt, &(Call){add_file, .name = path});
+}
+
+static SimtStatus set_reader(Simt *simt, Call *call) {
+    simt->options.settings.reader = *(const FileReader *)call->bytes;
+    handle_forget_program(simt);
+    return SIMT_OK;
+}
+
+SimtStatus simt_set_file_reader(Simt *simt, SimtFileReader *read, void *context) {
+    return call_make(simt, &(Call){set_reader, .bytes = &(FileReader){read, context}});
 }
 
 static SimtStatus set_option(Simt *simt, Call *call) {

@@ -6,48 +6,58 @@
 #include <string.h>
 
 // NULL, with an error, unless the program has such a global of exactly that size.
-static Variable *global_to_set(Call *call, Program *program, const char *name, size_t length) {
-    Simt *simt = call->simt;
-    uint32_t index = find_global(call->scratch, program, name, &simt->diagnostics);
+static Variable *global_to_set(Pool *scratch, Program *program, const char *name, size_t length,
+                               Diagnostics *diagnostics) {
+    uint32_t index = find_global(scratch, program, name, diagnostics);
     if (index == NO_INDEX)
         return NULL;
     Variable *variable = &program->variables.items[index];
     if (variable->bytes == length)
         return variable;
-    diag_error(&simt->diagnostics, NO_SPAN, "'%s' holds %u bytes, but simt_set_global gave it %zu",
-               name, variable->bytes, length);
+    diag_error(diagnostics, NO_SPAN, "'%s' holds %u bytes, but simt_set_global gave it %zu", name,
+               variable->bytes, length);
     return NULL;
 }
 
-static Initial initial_bytes(const Input *value) {
-    return (Initial){
-        .kind = INITIAL_BYTES, .bytes = (const uint8_t *)value->bytes, .byte_count = value->length};
+static Initial initial_bytes(const char *bytes, size_t length) {
+    return (Initial){.kind = INITIAL_BYTES, .bytes = (const uint8_t *)bytes, .byte_count = length};
+}
+
+SimtStatus handle_assemble(const Simt *simt, Pool *pool, Program **program,
+                           Diagnostics *diagnostics) {
+    if (simt->inputs.count == 0) {
+        diag_error(diagnostics, NO_SPAN,
+                   "there is no program: call simt_add_file or simt_add_bytes first");
+        return SIMT_BAD_USAGE;
+    }
+    Loaded loaded;
+    LoadResult result =
+        load_program(pool, &simt->inputs, &simt->options.settings, &loaded, diagnostics);
+    if (result != LOAD_OK)
+        return status_of_load(result);
+    VEC_FOR_EACH (value, &simt->globals) {
+        Variable *variable =
+            global_to_set(pool, loaded.program, value->name, value->length, diagnostics);
+        if (!variable)
+            return SIMT_BAD_USAGE;
+        // The handle's own program never outlasts the handle's bytes, so it can share them.
+        bool shares = pool == simt->built.pool;
+        variable->initial = initial_bytes(
+            shares ? value->bytes : pool_copy(pool, value->bytes, value->length), value->length);
+    }
+    if (simt->options.strip)
+        program_strip(loaded.program);
+    *program = loaded.program;
+    return SIMT_OK;
 }
 
 SimtStatus handle_build(Simt *simt, Call *call) {
+    (void)call;
     if (simt->built.program)
         return SIMT_OK;
-    if (simt->inputs.count == 0)
-        return handle_misuse(simt,
-                             "there is no program: call simt_add_file or simt_add_bytes first");
     handle_forget_program(simt); // What a failed attempt left.
     simt->built.pool = pool_new(simt->pool);
-    Loaded loaded;
-    LoadResult result = load_program(simt->built.pool, &simt->inputs, &simt->options.settings,
-                                     &loaded, &simt->diagnostics);
-    if (result != LOAD_OK)
-        return status_of_load(result);
-    Program *program = loaded.program;
-    VEC_FOR_EACH (value, &simt->globals) {
-        Variable *variable = global_to_set(call, program, value->name, value->length);
-        if (!variable)
-            return SIMT_BAD_USAGE;
-        variable->initial = initial_bytes(value);
-    }
-    if (simt->options.strip)
-        program_strip(program);
-    simt->built.program = program;
-    return SIMT_OK;
+    return handle_assemble(simt, simt->built.pool, &simt->built.program, &simt->diagnostics);
 }
 
 SimtStatus simt_assemble(Simt *simt) {
@@ -96,7 +106,8 @@ static SimtStatus set_global(Simt *simt, Call *call) {
     SimtStatus status = handle_build(simt, call);
     if (status != SIMT_OK)
         return status;
-    Variable *variable = global_to_set(call, simt->built.program, call->name, call->length);
+    Variable *variable = global_to_set(call->scratch, simt->built.program, call->name, call->length,
+                                       &simt->diagnostics);
     if (!variable)
         return SIMT_BAD_USAGE;
     // The bytes may be a result of the last run, so they are copied before it is forgotten.
@@ -105,7 +116,7 @@ static SimtStatus set_global(Simt *simt, Call *call) {
     handle_forget_results(simt);
     remove_global(simt, value.name);
     VEC_PUSH(simt->pool, &simt->globals, value);
-    variable->initial = initial_bytes(&value);
+    variable->initial = initial_bytes(value.bytes, value.length);
     simt->built.binary.length = 0;
     return SIMT_OK;
 }

@@ -30,10 +30,7 @@ static SimtStatus run_program(Simt *simt, Call *call) {
         return SIMT_BAD_INPUT;
     run->checker = settings_attach_checker(settings, pool, run->device, run->program);
     run_conclude(run, pool, device_run(run->device, MOMENT_END), &simt->diagnostics);
-    return run->status == DEVICE_FAULT   ? SIMT_FAULT
-           : run->status == DEVICE_LIMIT ? SIMT_LIMIT
-           : run->findings.count > 0     ? SIMT_FINDINGS
-                                         : SIMT_OK;
+    return status_of_run(run);
 }
 
 SimtStatus simt_run(Simt *simt) {
@@ -99,6 +96,18 @@ SimtStatus simt_get_json(Simt *simt, const char **text) {
     return status;
 }
 
+SimtStatus run_get_statistic(const Run *run, size_t launch, const char *key, double *value,
+                             Diagnostics *diagnostics) {
+    StatisticList list;
+    run_statistics(run, launch, &list);
+    const Statistic *statistic = statistic_find(&list, key);
+    if (statistic)
+        *value = statistic->value;
+    else if (statistic_check_key(key, NO_SPAN, diagnostics))
+        diag_error(diagnostics, NO_SPAN, "a run with --fast does not count '%s'", key);
+    return statistic ? SIMT_OK : SIMT_BAD_USAGE;
+}
+
 static SimtStatus get_statistic(Simt *simt, Call *call) {
     if (!call->name)
         return handle_misuse(simt, "simt_get_statistic needs a key");
@@ -115,15 +124,7 @@ static SimtStatus get_statistic(Simt *simt, Call *call) {
         call->value = (double)launches;
         return SIMT_OK;
     }
-    StatisticList list;
-    run_statistics(run, call->launch, &list);
-    const Statistic *statistic = statistic_find(&list, call->name);
-    if (statistic)
-        call->value = statistic->value;
-    else if (statistic_check_key(call->name, NO_SPAN, &simt->diagnostics))
-        diag_error(&simt->diagnostics, NO_SPAN, "a run with --fast does not count '%s'",
-                   call->name);
-    return statistic ? SIMT_OK : SIMT_BAD_USAGE;
+    return run_get_statistic(run, call->launch, call->name, &call->value, &simt->diagnostics);
 }
 
 SimtStatus simt_get_statistic(Simt *simt, size_t launch, const char *key, double *value) {

@@ -32,7 +32,7 @@ static const Source *open_machine(Loader *loader, const char *name, Span from) {
     const char *path =
         pool_printf(loader->pool, "%.*s%s", (int)(file_name_of(beside) - beside), beside, name);
     Text contents = {.pool = loader->pool};
-    const char *problem = file_read(path, YAML_MAX_BYTES, &contents);
+    const char *problem = file_read_through(loader->reader, path, YAML_MAX_BYTES, &contents);
     if (!problem)
         return source_new(loader->pool, path, text_string(&contents), contents.length);
     if (strpbrk(name, "./"))
@@ -129,8 +129,16 @@ static void read_setting(Loader *loader, const char *setting) {
 
 bool machine_load(Pool *pool, const char *name_or_path, const char *const *settings,
                   size_t setting_count, Machine *machine, Diagnostics *diagnostics) {
+    return machine_load_through(pool, (FileReader){0}, name_or_path, settings, setting_count,
+                                machine, diagnostics);
+}
+
+bool machine_load_through(Pool *pool, FileReader reader, const char *name_or_path,
+                          const char *const *settings, size_t setting_count, Machine *machine,
+                          Diagnostics *diagnostics) {
     Pool *scratch = pool_new(pool);
     Loader loader = {.pool = scratch,
+                     .reader = reader,
                      .machine = machine,
                      .diagnostics = diagnostics,
                      .origins = NEW_ARRAY(scratch, Origin, machine_key_count)};

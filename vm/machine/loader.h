@@ -17,6 +17,7 @@ typedef struct {
     Diagnostics *diagnostics;
     Origin *origins; // One for each key.
     unsigned layer;
+    FileReader reader;
 } Loader;
 
 static inline Origin *origin_of(const Loader *loader, const MachineKey *key) {

@@ -86,6 +86,9 @@ typedef struct {
 // Reads the built-in machine of that name, or else that file, and then applies each "key=value".
 bool machine_load(Pool *pool, const char *name_or_path, const char *const *settings,
                   size_t setting_count, Machine *machine, Diagnostics *diagnostics);
+bool machine_load_through(Pool *pool, FileReader reader, const char *name_or_path,
+                          const char *const *settings, size_t setting_count, Machine *machine,
+                          Diagnostics *diagnostics);
 
 typedef struct {
     const char *name;
