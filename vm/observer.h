@@ -1,4 +1,4 @@
-// How tracing, profiling, checking and debugging watch the engine. With no observer, the engine
+// How tracing, profiling, checking and debugging watch the device. With no observer, the device
 // makes none of these calls.
 #ifndef VM_OBSERVER_H
 #define VM_OBSERVER_H
@@ -40,7 +40,7 @@ typedef struct {
     // If not NULL, `stops` and `issue` may be left out for the instructions that it does not mark.
     const uint8_t *only_at;
     // True stops the run before this instruction, and is asked again when the run goes on. If an
-    // SM was running ahead, the engine goes back and asks again in order, so decide from the
+    // SM was running ahead, the device goes back and asks again in order, so decide from the
     // machine's state alone.
     bool (*stops)(void *context, const Issue *issue);
     // Once for each instruction that issues, just before it takes effect.
@@ -60,11 +60,12 @@ typedef struct {
     void (*launch_begin)(void *context, const LaunchState *launch);
     void (*launch_end)(void *context, const LaunchState *launch);
     // Now and then during a launch, while no SM is running; see device_longest_stretch. False has
-    // the engine go back, as below, so that the observer can watch the run again in another way.
+    // the device go back, as below, so that the observer can watch the run again in another way.
     bool (*stretch_end)(void *context);
-    // When a fault or a stop falls while SMs are running ahead, the engine goes back to find its
-    // exact place among them: to the snapshot that this gives, which must be no later than
-    // `moment`, or else to the start of the run.
+    // When a fault or a stop falls while SMs are running ahead, the device goes back to find its
+    // exact place among them. As a rule it goes to the start of the launch, which begins again
+    // without having ended. If an observer has this, it restores what this gives instead, which
+    // must be no later than `moment`.
     const DeviceSnapshot *(*checkpoint)(void *context, Moment moment);
     // It has gone back. Every event since then will come again, so forget them.
     void (*restart)(void *context);
@@ -72,7 +73,7 @@ typedef struct {
 
 enum { MAX_OBSERVERS = 4 };
 
-// The observer must last as long as the engine. Its `ordered` may change between stretches and in
+// The observer must last as long as the device. Its `ordered` may change between stretches and in
 // launch_begin; but a fast launch has its number of threads from then on.
 void device_observe(Device *device, const Observer *observer);
 void device_ignore(Device *device, const Observer *observer);
