@@ -25,6 +25,10 @@ Content content_of_type(Type type) {
     return type == TYPE_COUNT || type_table[type].is_float ? CONTENT_BITS : CONTENT_INTEGER;
 }
 
+Content content_in_variable(Type element) {
+    return element == TYPE_U32 || element == TYPE_U64 ? CONTENT_BITS : content_of_type(element);
+}
+
 static Held value_of_type(Type type) {
     return (Held){content_of_type(type), type, TYPE_COUNT};
 }
@@ -122,8 +126,9 @@ static Held either(Held one, Held other) {
 static Held result_of_copy(const Tracker *tracker, const Statement *statement,
                            const Instruction *instruction) {
     Held held;
+    Type element = type_in_memory(tracker, instruction);
     if (instruction_has(instruction, FLAG_READS))
-        held = value_of_type(type_in_memory(tracker, instruction));
+        held = (Held){content_in_variable(element), element, TYPE_COUNT};
     else if (instruction->opcode == OP_SELECT)
         held = either(held_by_source(tracker, statement, instruction, SLOT_B),
                       held_by_source(tracker, statement, instruction, SLOT_C));

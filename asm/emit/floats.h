@@ -25,6 +25,8 @@ Held held_by(const Tracker *tracker, const Operand *operand);
 // What a mov, select, store or shuffle copies from a slot, where a constant may be of either type.
 Held held_by_source(const Tracker *tracker, const Statement *statement,
                     const Instruction *instruction, Slot slot);
+// As content_of_type, but variables of u32 and u64 are also used as raw memory.
+Content content_in_variable(Type element);
 // The type of the elements that an access is aimed at, or TYPE_COUNT.
 Type type_in_memory(const Tracker *tracker, const Instruction *instruction);
 

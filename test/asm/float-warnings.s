@@ -3,6 +3,7 @@
 
 .global f32 floats[4]
 .global i32 integers[4]
+.global u32 raw[4]
 
 .kernel float_as_integer(f32 x, f64 wide)
 ; CHECK: :[[@LINE+2]]:12: warning: this holds a float, and a plain set.lt works on integers
@@ -95,6 +96,9 @@ add.f32 %a, %same, %kept
 store.f32 [integers], x
 store.i32 [floats], n
 store [floats], 0
+store [raw], x
+load %back, [raw]
+neg.f32 %a, %back
 atom.max.i32 %a, [floats], x
 atom.add %old, [floats], 0
 add.f32 %new, %old, 1.0
