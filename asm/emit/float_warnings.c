@@ -94,7 +94,8 @@ static bool check_store(const Site *site, Location at) {
     Type element = type_in_memory(site->tracker, site->instruction);
     bool says_floats =
         type_table[site->instruction->type].is_float && element == site->instruction->type;
-    if (content_in_variable(element) == CONTENT_BITS || (site->statement->mnemonic.has_type && !says_floats))
+    if (content_in_variable(element) == CONTENT_BITS ||
+        (site->statement->mnemonic.has_type && !says_floats))
         return false;
     return warn_of_conversion(site, at, held, element, "the variable");
 }
