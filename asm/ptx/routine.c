@@ -45,6 +45,7 @@ Instruction op_suffixes(const Op *op) {
                          op->from,
                          op->rounding,
                          .flushes = op->flushes,
+                         .is_apart = op->is_apart,
                          .vector_shift = op->vector_shift,
                          .a64 = op->a64};
 }

@@ -16,10 +16,9 @@ enum {
 // Like an Instruction. Until the last pass, `dest` is always a whole name.
 typedef struct {
     uint8_t opcode, type, from, rounding, vector_shift, scale_shift;
-    bool guard_negated, flushes;
+    bool guard_negated, flushes, is_apart;
     A64 a64;
-    bool is_ordered; // A memory access that keeps its place among the others.
-    bool is_implied; // A barrier.warp that is there only to bring lanes together.
+    bool is_ordered; // An access, a shuffle or a vote that keeps its place among the others.
     PtxSpace space;  // Of a memory access. PTX_CONSTANT if nothing writes what it reads.
     union {
         Operand slots[SLOT_COUNT];
@@ -177,6 +176,11 @@ static inline bool op_has(const Op *op, unsigned flags) {
 static inline bool op_widens_word(const Op *op) {
     return op->opcode == OP_CVT && op->dest.words == 2 && !type_table[op->type].is_float &&
            (op->from == TYPE_I32 || op->from == TYPE_U32) && !is_symbol(op->a);
+}
+
+// Whether it is a shuffle or a vote with a member mask.
+static inline bool op_has_members(const Op *op) {
+    return op->is_apart && op_has(op, FLAG_CROSSES);
 }
 
 // Whether no lane goes on to the next op.

@@ -169,6 +169,10 @@ static void pass_barrier(void *context, const Block *block) {
     core_check_barrier(*check_of(context, block), block);
 }
 
+static void check_meeting(void *context, const Meeting *meeting) {
+    core_check_meeting(*check_of(context, meeting->warp->block), meeting);
+}
+
 static void check_issue(void *context, const Issue *issue) {
     core_check_issue(*check_of(context, issue->warp->block), issue);
 }
@@ -218,6 +222,7 @@ Checker *checker_attach(Pool *pool, Device *device, const Program *program,
                          .observer = {.context = checker,
                                       .on_any_thread = true,
                                       .issue = check_issue,
+                                      .meeting = check_meeting,
                                       .barrier = pass_barrier,
                                       .block_begin = begin_block,
                                       .launch_begin = begin_launch,

@@ -3,6 +3,7 @@
 #include "vm/check/bounds.h"
 #include "vm/check/convention.h"
 #include "vm/check/copies.h"
+#include "vm/check/exchange.h"
 #include "vm/check/guesses.h"
 #include "vm/check/order.h"
 #include "vm/check/race.h"
@@ -60,7 +61,8 @@ void core_check_barrier(CoreCheck *check, const Block *passing) {
             continue;
         if (!first)
             first = &block->warps[i];
-        else if (warp_pc(&passing->warps[i]) != warp_pc(first->warp))
+        const Op *here = warp_pc(&passing->warps[i]), *there = warp_pc(first->warp);
+        if (here != there && !(here->syncs && there->syncs))
             found_other_barrier(check, &block->warps[i], first);
     }
     order_pass_barrier(check, block);
@@ -122,8 +124,11 @@ static inline void check_action(CoreCheck *check, const Uses *uses, LaneMask sus
         race_check_access(check);
         if (check->launch->checks_calls && issue->op->kind != KIND_LOAD)
             convention_store(check);
+    } else if (uses->crosses && issuing(check)->opcode != OP_MMA) {
+        if (!issue->op->syncs) // One with a member mask is checked when its lanes meet.
+            exchange_check_issue(check);
     } else if (issue->op->compute) {
-        if ((suspect & issue->acting) || (uses->crosses && issue->acting != ALL_LANES))
+        if (suspect & issue->acting)
             unset_compute(check);
         else
             unset_clear_result(check);
@@ -163,6 +168,11 @@ static __attribute__((noinline)) void check_fully(CoreCheck *check, const Issue 
 
     if (uses->has_unset_names)
         unset_mark_names(check, true);
+}
+
+void core_check_meeting(CoreCheck *check, const Meeting *meeting) {
+    check->warp = &check->blocks.items[meeting->warp->block->place]->warps[meeting->warp->index];
+    exchange_check_meeting(check, meeting);
 }
 
 void core_check_issue(CoreCheck *check, const Issue *issue) {

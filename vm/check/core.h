@@ -7,6 +7,7 @@
 CoreCheck *core_check_new(Pool *pool, LaunchCheck *launch);
 void core_check_block(CoreCheck *check, const Block *starting);
 void core_check_barrier(CoreCheck *check, const Block *passing);
+void core_check_meeting(CoreCheck *check, const Meeting *meeting);
 void core_check_issue(CoreCheck *check, const Issue *issue);
 
 #endif

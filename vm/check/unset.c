@@ -66,6 +66,8 @@ void unset_check_uses(CoreCheck *check, LaneMask lanes) {
                                    unset_read(check, &operands[SLOT_INDEX], 0, lane)));
         else if (opcode == OP_SWITCH || opcode == OP_CALL || opcode == OP_BARRIER_WARP)
             check_use(check, lane, USE_BRANCH, unset_read(check, &operands[SLOT_A], 0, lane));
+        else if (issue->op->syncs)
+            check_use(check, lane, USE_BRANCH, unset_read(check, &operands[SLOT_MASK], 0, lane));
     }
 }
 

@@ -151,39 +151,6 @@ static Unset read_word(CoreCheck *check, Slot slot, unsigned word, unsigned lane
     return unset_read(check, &issuing(check)->operands[slot], word, lane);
 }
 
-static Unset shuffle_lane(CoreCheck *check, unsigned lane) {
-    const Issue *issue = check->issue;
-    Unset choice =
-        unset_either(read_word(check, SLOT_B, 0, lane), read_word(check, SLOT_C, 0, lane));
-    if (choice.bits)
-        return (Unset){UINT32_MAX, choice.origin};
-    unsigned source = shuffle_source(issuing(check)->opcode, lane,
-                                     warp_row(issue->warp, issue->op->b)->lane[lane],
-                                     warp_row(issue->warp, issue->op->c)->lane[lane]);
-    if (source >= WARP_LANES)
-        return read_word(check, SLOT_A, 0, lane);
-    if (issue->acting >> source & 1)
-        return read_word(check, SLOT_A, 0, source);
-    return (Unset){UINT32_MAX, lane + stamp_now(check, EVENT_ABSENT_LANE, source)};
-}
-
-// The same in every lane.
-static Unset vote(CoreCheck *check) {
-    Unset doubtful = {0, 0}; // A bit for each lane.
-    bool some_true = false, some_false = false;
-    FOR_EACH_LANE (lane, check->issue->acting) {
-        Value condition = read_value(check, SLOT_A, check->issue->op->a, lane);
-        some_true |= lowest(condition) != 0;
-        some_false |= highest(condition) == 0;
-        if (condition.unset && !lowest(condition))
-            doubtful = unset_either(doubtful, (Unset){1U << lane, condition.origin});
-    }
-    Opcode opcode = issuing(check)->opcode;
-    if (opcode != OP_VOTE_BALLOT)
-        doubtful.bits = doubtful.bits && !(opcode == OP_VOTE_ANY ? some_true : some_false);
-    return doubtful;
-}
-
 // An element of D depends on its own of C, a row of A and a column of B. Four lanes hold each.
 static Unset mma_element(CoreCheck *check, unsigned word, unsigned lane) {
     unsigned row_lanes = lane / 4 * 4, column_lanes = (lane % 4 * 2 + word % 2) * 4;
@@ -203,11 +170,6 @@ void unset_compute(CoreCheck *check) {
         if (instruction->opcode == OP_MMA) {
             for (unsigned word = 0; word < uses->written_count; word++)
                 results[lane][word] = mma_element(check, word, lane);
-        } else if (instruction_has(instruction, FLAG_CROSSES | FLAG_COPIES)) {
-            results[lane][0] = shuffle_lane(check, lane);
-        } else if (uses->crosses) {
-            unsigned first = lowest_lane(acting);
-            results[lane][0] = lane == first ? vote(check) : results[first][0];
         } else {
             Value result = compute_lane(check, lane);
             results[lane][0] = (Unset){(uint32_t)result.unset, result.origin};

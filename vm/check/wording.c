@@ -385,3 +385,28 @@ void found_other_barrier(CoreCheck *check, const WarpCheck *warp, const WarpChec
     finding->hint = "every thread that has not exited must reach the same barrier, so move it out "
                     "of the branch";
 }
+
+void found_wrong_mask(CoreCheck *check, unsigned lane, LaneMask mask, LaneMask missing) {
+    Event now = event_now(check, EVENT_PLAIN, 0);
+    FindingKind kind = check->issue->op->compute ? FINDING_SHUFFLE : FINDING_BARRIER;
+    Finding *finding = &count_finding(check, kind, now.instruction, now.instruction)->finding;
+    if (finding->message)
+        return;
+    place_finding(check, finding, now.instruction, now.instruction);
+    finding->found = sighting(check, now, lane, "mask %08x is given", mask);
+    finding->earlier = sighting(check, now, missing ? lowest_lane(missing) : lane,
+                                "the thread that %s is", missing ? "never comes" : "is left out");
+    if (missing) {
+        finding->message = pool_printf(check->findings->pool,
+                                       "the mask names lane %u, which has not exited and never "
+                                       "comes here with the same mask",
+                                       lowest_lane(missing));
+        finding->hint = "on a GPU this may hang; name only the lanes that come, as a ballot before "
+                        "the branch gives them";
+    } else {
+        finding->message = pool_printf(check->findings->pool,
+                                       "lane %u runs this, but the mask leaves it out", lane);
+        finding->hint = "on a GPU the result is undefined; widen the mask, or let only its lanes "
+                        "get here";
+    }
+}

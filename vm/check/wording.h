@@ -25,6 +25,8 @@ void found_unset_use(CoreCheck *check, unsigned lane, Use use, Stamp origin);
 void found_changed_register(CoreCheck *check, unsigned lane, unsigned number, uint32_t before,
                             Stamp damage);
 void found_out_of_bounds(CoreCheck *check, unsigned lane, const Array *array);
+// The lane names a member mask that leaves it out, or if there are any, holds `missing` lanes.
+void found_wrong_mask(CoreCheck *check, unsigned lane, LaneMask mask, LaneMask missing);
 void found_other_barrier(CoreCheck *check, const WarpCheck *warp, const WarpCheck *other);
 
 #endif

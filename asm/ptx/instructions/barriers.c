@@ -6,8 +6,12 @@
 
 enum { BARRIER_COUNT = 16 };
 
+// `bar` and `.aligned` promise that a whole warp runs one instruction. A plain `barrier` does not.
 static void add_barrier(Lowering *lowering) {
-    add_op(lowering, (Op){.opcode = OP_BARRIER});
+    const PtxStatement *statement = lowering->statement;
+    bool is_apart = statement->opcode && strcmp(statement->opcode, "barrier") == 0 &&
+                    !has_modifier(statement, "aligned");
+    add_op(lowering, (Op){OP_BARRIER, .is_apart = is_apart});
 }
 
 static Operand barrier_counters(Lowering *lowering) {
@@ -89,12 +93,11 @@ static void lower_counted(Lowering *lowering, bool waits) {
         FORMULA(lowering, TYPE_U32, "mad(and(a, 15), 4, b)", which, barrier_counters(lowering));
     Operand threads = read_term(lowering, term_at(lowering, 1), TYPE_U32);
     Operand done = routine_new_label(lowering->routine);
-    Op meet = {OP_BARRIER_WARP, .a = number(UINT32_MAX)};
+    Op meet = {OP_BARRIER_WARP, .is_apart = true, .a = number(UINT32_MAX)};
     add_op(lowering, meet);
-    gather_lanes(lowering, meet.a);
     add_op(lowering, (Op){.opcode = OP_FENCE});
-    add_branch(lowering,
-               FORMULA(lowering, TYPE_U32, "and(vote.ballot(1), ones(laneIdx))", NO_OPERAND), false,
+    Operand present = add_ballot(lowering, number(1), meet.a);
+    add_branch(lowering, FORMULA(lowering, TYPE_U32, "and(a, ones(laneIdx))", present), false,
                done);
     arrive_for_warp(lowering, counter, threads, waits);
     add_label(lowering, done);
@@ -111,8 +114,8 @@ void lower_bar(Lowering *lowering) {
     else if (!take_modifier(lowering, "sync") || !expect_shape(lowering, 0, 1))
         lower_refuse(lowering, NULL);
     else if (take_modifier(lowering, "warp"))
-        add_op(lowering,
-               (Op){OP_BARRIER_WARP, .a = read_term(lowering, term_at(lowering, 0), TYPE_U32)});
+        add_op(lowering, (Op){OP_BARRIER_WARP, .is_apart = true,
+                              .a = read_term(lowering, term_at(lowering, 0), TYPE_U32)});
     else
         add_barrier(lowering);
 }

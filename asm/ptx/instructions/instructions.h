@@ -89,7 +89,9 @@ void lower_activemask(Lowering *lowering);
 void lower_elect(Lowering *lowering);
 void lower_match(Lowering *lowering);
 void lower_redux(Lowering *lowering);
-// Waits for the lanes in a member mask, which PTX lets arrive by different paths.
-void gather_lanes(Lowering *lowering, Operand mask);
+// A ballot among the lanes of a member mask, or with no mask, among the active ones.
+Operand add_ballot(Lowering *lowering, Operand condition, Operand mask);
+// Brings the whole warp to one place, as a tensor instruction needs.
+void gather_lanes(Lowering *lowering);
 
 #endif

@@ -48,7 +48,7 @@ void lower_matrix_move(Lowering *lowering) {
          transposes = take_modifier(lowering, "trans");
     unsigned count = 1U << size;
     const Term *terms = vector_terms(lowering, term_at(lowering, stores), count);
-    gather_lanes(lowering, number(UINT32_MAX));
+    gather_lanes(lowering);
     Operand rows = read_address(lowering, term_at(lowering, !stores)), words[4];
     for (unsigned i = 0; terms && i < count; i++) {
         if (stores)
@@ -67,7 +67,7 @@ void lower_movmatrix(Lowering *lowering) {
         lower_refuse(lowering, NULL);
         return;
     }
-    gather_lanes(lowering, number(UINT32_MAX));
+    gather_lanes(lowering);
     Operand held = read_term(lowering, term_at(lowering, 1), TYPE_U32), halves[2], word;
     for (unsigned i = 0; i < 2; i++)
         halves[i] = FORMULA(lowering, TYPE_U32,

@@ -172,7 +172,7 @@ void lower_mma(Lowering *lowering) {
     const Term *c = vector_terms(lowering, term_at(lowering, 3), sum_registers(&mma, mma.c));
     if (!a || !b || !c)
         return;
-    gather_lanes(lowering, number(UINT32_MAX));
+    gather_lanes(lowering);
     multiply_tile(lowering, &mma, a, b, c);
     write_terms(lowering, d, count, sum_register_type(mma.d), mma.sums);
 }

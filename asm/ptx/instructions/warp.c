@@ -1,12 +1,12 @@
 // The instructions in which a warp's lanes work together.
 //
-// PTX lets lanes run apart, and a `.sync` instruction waits for those in its member mask. Here
-// barrier.warp does the waiting. Lanes outside the mask may be active too, as when two half-warps
-// each use a mask of their own, so votes are cut down to the mask.
+// PTX lets lanes run apart, and a `.sync` instruction waits for those in its member mask. The
+// machine's shuffles and votes take such a mask too. An instruction that becomes several of them
+// always becomes the same ones, so that two arms of a branch pair up step by step.
 #include "asm/ptx/instructions/instructions.h"
 
-void gather_lanes(Lowering *lowering, Operand mask) {
-    add_op(lowering, (Op){OP_BARRIER_WARP, .is_implied = true, .a = mask});
+void gather_lanes(Lowering *lowering) {
+    add_op(lowering, (Op){OP_BARRIER_WARP, .a = number(UINT32_MAX)});
 }
 
 // Checks the instruction's shape and gives its member mask, which is the last operand. The forms
@@ -15,10 +15,23 @@ static bool take_members(Lowering *lowering, size_t operands, Operand *mask) {
     bool syncs = take_modifier(lowering, "sync");
     if (!expect_shape(lowering, 1, operands + syncs))
         return false;
-    *mask = syncs ? read_term(lowering, term_at(lowering, operands), TYPE_U32) : number(UINT32_MAX);
-    if (syncs)
-        gather_lanes(lowering, *mask);
+    *mask = syncs ? read_term(lowering, term_at(lowering, operands), TYPE_U32) : NO_OPERAND;
     return true;
+}
+
+static Operand add_among(Lowering *lowering, Op op, Operand mask) {
+    op.slots[SLOT_MASK] = mask;
+    op.is_ordered = op.is_apart = mask.kind != OPERAND_NONE;
+    return add_value(lowering, op, 1);
+}
+
+Operand add_ballot(Lowering *lowering, Operand condition, Operand mask) {
+    return add_among(lowering, (Op){OP_VOTE_BALLOT, .a = condition}, mask);
+}
+
+static Operand read_lane(Lowering *lowering, Operand value, Operand lane, Operand mask) {
+    return add_among(lowering, (Op){OP_SHUFFLE_IDX, .a = value, .b = lane, .c = number(WARP_LANES)},
+                     mask);
 }
 
 // In the formulas, a is the distance or lane, b has a bit for each part of a lane's number that
@@ -63,37 +76,31 @@ void lower_shfl(Lowering *lowering) {
     Operand in_range = FORMULA(lowering, TYPE_I32, shuffles[mode].in_range, source, limit);
 
     unsigned width = plain_width(shuffles[mode].opcode, distance, control);
-    Op shuffle = {shuffles[mode].opcode, .a = value, .b = distance};
-    if (width == 0) {
-        shuffle.opcode = OP_SHUFFLE_IDX;
+    Op shuffle = {shuffles[mode].opcode, .a = value, .b = distance,
+                  .c = number(width ? width : WARP_LANES)};
+    if (width == 0 && shuffle.opcode == OP_SHUFFLE_IDX)
         shuffle.b = FORMULA(lowering, TYPE_I32, "select(a, b, laneIdx)", in_range, source);
-    } else if (width < WARP_LANES) {
-        shuffle.c = number(width);
-    }
-    write_pair(lowering, term_at(lowering, 0), TYPE_U32, add_value(lowering, shuffle, 1), in_range);
+    else if (width == 0)
+        shuffle.b = FORMULA(lowering, TYPE_I32, "select(a, b, 0)", in_range, distance);
+    write_pair(lowering, term_at(lowering, 0), TYPE_U32, add_among(lowering, shuffle, mask),
+               in_range);
 }
 
 void lower_vote(Lowering *lowering) {
-    static const struct {
-        const char *of_warp, *of_members;
-    } votes[] = {
-        {"vote.any(a)", "ne(and(vote.ballot(a), b), 0)"},
-        {"vote.all(a)", "no(and(vote.ballot(no(a)), b))"},
-        {"vote.ballot(a)", "and(vote.ballot(a), b)"},
-        {"eq(vote.any(a), vote.all(a))",
-         "no(and(xor(vote.ballot(a), neg(a)), and(vote.ballot(1), b)))"},
-    };
+    enum { UNIFORM = 3 };
+    static const Opcode opcodes[] = {OP_VOTE_ANY, OP_VOTE_ALL, OP_VOTE_BALLOT, OP_VOTE_ANY};
     int mode = take_choice(lowering, "any all ballot uni");
     Operand mask;
     if (mode < 0 || !take_members(lowering, 2, &mask)) {
         lower_refuse(lowering, NULL);
         return;
     }
-    const char *formula =
-        equals_number(mask, UINT32_MAX) ? votes[mode].of_warp : votes[mode].of_members;
     Operand vote = read_predicate(lowering, term_at(lowering, 1));
-    write_term(lowering, term_at(lowering, 0), TYPE_U32,
-               FORMULA(lowering, TYPE_U32, formula, vote, mask));
+    Operand result = add_among(lowering, (Op){opcodes[mode], .a = vote}, mask);
+    if (mode == UNIFORM)
+        result = FORMULA(lowering, TYPE_U32, "eq(a, b)", result,
+                         add_among(lowering, (Op){OP_VOTE_ALL, .a = vote}, mask));
+    write_term(lowering, term_at(lowering, 0), TYPE_U32, result);
 }
 
 void lower_activemask(Lowering *lowering) {
@@ -109,8 +116,8 @@ void lower_elect(Lowering *lowering) {
         return;
     }
     Operand mask = read_term(lowering, term_at(lowering, 1), TYPE_U32);
-    gather_lanes(lowering, mask);
-    Operand leader = FORMULA(lowering, TYPE_U32, "clz(brev(and(vote.ballot(1), a)))", mask);
+    Operand leader =
+        FORMULA(lowering, TYPE_U32, "clz(brev(a))", add_ballot(lowering, number(1), mask));
     write_pair(lowering, term_at(lowering, 0), TYPE_U32, leader,
                FORMULA(lowering, TYPE_U32, "eq(a, laneIdx)", leader));
 }
@@ -124,11 +131,13 @@ void lower_match(Lowering *lowering) {
         return;
     }
     Operand value = read_term(lowering, term_at(lowering, 1), lowering->types[0]->element);
-    Operand members = FORMULA(lowering, TYPE_U32, "and(vote.ballot(1), a)", mask), alike = members;
-    for (unsigned bit = 0; bit < 32U * value.words; bit++)
-        alike = FORMULA(lowering, TYPE_I32,
-                        "mine = shr(shl(b, c), 31); and(a, not(xor(vote.ballot(mine), mine)))",
-                        alike, operand_part(value, bit / 32, 1), number(bit % 32));
+    Operand members = add_ballot(lowering, number(1), mask), alike = members;
+    for (unsigned bit = 0; bit < 32U * value.words; bit++) {
+        Operand mine = FORMULA(lowering, TYPE_I32, "shr(shl(a, b), 31)",
+                               operand_part(value, bit / 32, 1), number(bit % 32));
+        alike = FORMULA(lowering, TYPE_I32, "and(a, not(xor(b, c)))", alike,
+                        add_ballot(lowering, mine, mask), mine);
+    }
     Operand all = FORMULA(lowering, TYPE_U32, "eq(a, b)", alike, members);
     if (wants_all)
         alike = FORMULA(lowering, TYPE_U32, "select(a, b, 0)", all, members);
@@ -149,16 +158,17 @@ void lower_redux(Lowering *lowering) {
     }
     Type type = working_type(lowering->types[0]->element);
     Operand value = read_term(lowering, term_at(lowering, 1), type);
-    Operand members = FORMULA(lowering, TYPE_U32, "and(vote.ballot(1), a)", mask);
+    Operand members = add_ballot(lowering, number(1), mask);
     Operand next = FORMULA(lowering, TYPE_U32, "clz(brev(and(a, shl(-2, laneIdx))))", members);
     for (unsigned reach = 1; reach < WARP_LANES; reach *= 2) {
         Operand has_next = FORMULA(lowering, TYPE_U32, "lt(a, 32)", next);
         Operand source = FORMULA(lowering, TYPE_U32, "select(a, b, laneIdx)", has_next, next);
-        Operand theirs = FORMULA(lowering, type, "shuffle.idx(a, b)", value, source);
+        Operand theirs = read_lane(lowering, value, source, mask);
         Operand joined = FORMULA(lowering, type, operations[operation], value, theirs);
         value = FORMULA(lowering, type, "select(a, b, c)", has_next, joined, value);
-        next = FORMULA(lowering, TYPE_U32, "shuffle.idx(a, b)", next, source);
+        if (2 * reach < WARP_LANES)
+            next = read_lane(lowering, next, source, mask);
     }
-    write_term(lowering, term_at(lowering, 0), type,
-               FORMULA(lowering, type, "shuffle.idx(a, clz(brev(b)))", value, members));
+    Operand lowest = FORMULA(lowering, TYPE_U32, "clz(brev(a))", members);
+    write_term(lowering, term_at(lowering, 0), type, read_lane(lowering, value, lowest, mask));
 }

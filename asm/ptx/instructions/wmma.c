@@ -187,7 +187,7 @@ void lower_wmma(Lowering *lowering) {
     take_all(lowering, "sync aligned");
     int action = take_choice(lowering, "load store mma");
     const TileShape *shape = take_shape(lowering);
-    gather_lanes(lowering, number(UINT32_MAX));
+    gather_lanes(lowering);
     if (action < 0 || !shape ||
         !(action == 2 ? multiply_fragments(lowering, shape)
                       : move_fragment(lowering, shape, action == 1)))

@@ -1,14 +1,10 @@
-// Every shuffle and vote was given a barrier.warp, in case its lanes were apart. This drops those
-// that no lane could come to late: the only way there is from a place where the lanes were
-// together, which is the kernel's start or a barrier.
-//
-// That saves cycles, and it lets a common slip work as it does on a GPU: a mask that names the
-// whole warp, inside an `if` that only some lanes enter.
+// Every tensor instruction was given a barrier.warp, in case its lanes were apart. This drops those
+// that no lane could come to late: the only way there is from a place where the whole warp met.
 #include "asm/ptx/passes/passes.h"
 
 typedef struct {
     unsigned ways_in;
-    Operand together; // On the last of them so far.
+    bool together; // On the last of them so far.
 } Entrance;
 
 static Entrance *count_ways_in(Pool *scratch, Routine *routine) {
@@ -22,26 +18,26 @@ static Entrance *count_ways_in(Pool *scratch, Routine *routine) {
     return labels;
 }
 
+static bool waits_for_whole_warp(const Op *op) {
+    if (op_has_members(op))
+        return equals_number(op->slots[SLOT_MASK], UINT32_MAX);
+    return op->opcode == OP_BARRIER ||
+           (op->opcode == OP_BARRIER_WARP && equals_number(op->a, UINT32_MAX));
+}
+
 void drop_needless_gathers(Pool *scratch, Routine *routine) {
     Entrance *labels = count_ways_in(scratch, routine);
-    Operand everyone = number(UINT32_MAX);
-    Operand together = routine->function->is_kernel ? everyone : NO_OPERAND; // A member mask.
+    bool together = routine->function->is_kernel;
     VEC_FOR_EACH (op, &routine->code) {
-        bool changes_mask =
-            is_name(together) && is_name(op->dest) && op->dest.index == together.index;
-        if (op->opcode == OP_BARRIER) {
-            together = everyone;
-        } else if (op->opcode == OP_BARRIER_WARP) {
-            if (!same_operand(together, everyone) && !same_operand(together, op->a))
-                together = op->a;
-            else if (op->is_implied)
-                op->opcode = OP_NOP;
-        } else if (op->opcode == OP_BRANCH) {
+        if (op->opcode == OP_BARRIER_WARP && !op->is_apart && together)
+            op->opcode = OP_NOP;
+        else if (waits_for_whole_warp(op))
+            together = true;
+        else if (op->opcode == OP_BRANCH)
             labels[op->a.index].together = together;
-        } else if (op->opcode == OP_LABEL) {
-            together = labels[op->a.index].ways_in == 1 ? labels[op->a.index].together : NO_OPERAND;
-        } else if (op->opcode == OP_CALL || changes_mask) {
-            together = NO_OPERAND;
-        }
+        else if (op->opcode == OP_LABEL)
+            together = labels[op->a.index].ways_in == 1 && labels[op->a.index].together;
+        else if (op->opcode == OP_CALL)
+            together = false;
     }
 }

@@ -1,55 +1,54 @@
-// In CUDA, a __syncwarp in one arm of an `if` meets one in the other. The machine's lanes meet only
-// at the same instruction, so where that may be wanted, each calls one function that holds it.
+// Lanes in different arms of a branch meet at their first shuffles, then at their second ones, and
+// so on. So a shuffle or vote with a member mask starts out ordered: it may be neither moved past
+// another nor dropped. This pass frees those of a kernel in which lanes can only meet at one and
+// the same instruction, so that the scheduler may interleave two reductions.
+#include "asm/ptx/passes/flow.h"
 #include "asm/ptx/passes/passes.h"
-#include "asm/ptx/passes/walk.h"
 
-static const PtxFunction meeting_place = {.name = ".Lsyncwarp"};
-
-static bool is_syncwarp(const Op *op) {
-    return op->opcode == OP_BARRIER_WARP && !op->is_implied;
+static bool waits_for_members(const Op *op) {
+    return op_has_members(op) || (op->opcode == OP_BARRIER_WARP && op->is_apart);
 }
 
-static bool syncs_in_two_arms(Pool *scratch, const Routine *routine) {
-    const Dominators *dominators = dominators_of(scratch, routine);
-    size_t last = SIZE_MAX;
-    bool arm_has_ended = false;
-    for (size_t i = 0; i < routine->code.count; i++) {
-        arm_has_ended |= op_ends_path(&routine->code.items[i]);
-        if (!is_syncwarp(&routine->code.items[i]))
-            continue;
-        if (last != SIZE_MAX && arm_has_ended && !op_dominates(dominators, last, i))
-            return true;
-        last = i;
-        arm_has_ended = false;
+// Whether two meeting places can each be the next after some op. Lanes start afresh at a barrier.
+static bool has_choice_of_meetings(Pool *scratch, const Routine *routine, Callees meets) {
+    const Op *code = routine->code.items;
+    Graph graph = routine_graph(scratch, routine);
+    const Op **next_meeting = NEW_ARRAY(scratch, const Op *, graph.node_count);
+    VEC(uint32_t) work = {0};
+    VEC_FOR_EACH (place, &routine->code) {
+        if (waits_for_members(place) || may_call(place, meets))
+            VEC_PUSH(scratch, &work, place - code);
+        while (work.count > 0) {
+            uint32_t node = work.items[--work.count];
+            for (uint32_t edge = graph.in.first[node]; edge < graph.in.first[node + 1]; edge++) {
+                uint32_t before = graph.in.targets[edge];
+                const Op *op = &code[before];
+                if (next_meeting[before] == place || waits_for_members(op) || may_call(op, meets) ||
+                    (op->opcode == OP_BARRIER && !op->is_apart))
+                    continue;
+                if (next_meeting[before])
+                    return true;
+                next_meeting[before] = place;
+                VEC_PUSH(scratch, &work, before);
+            }
+        }
     }
     return false;
 }
 
-static void add_meeting_place(Translation *translation, Position position) {
-    Pool *pool = translation->pool;
-    Routine routine = {pool, &meeting_place, .name = meeting_place.name};
-    Operand mask = routine_new_name(&routine, 1);
-    VEC_PUSH(pool, &routine.code, (Op){OP_PARAMETER, .dest = mask, .position = position});
-    VEC_PUSH(pool, &routine.code, (Op){OP_BARRIER_WARP, .a = mask, .position = position});
-    VEC_PUSH(pool, &routine.code, (Op){OP_RET, .position = position});
-    VEC_PUSH(pool, &translation->routines, routine);
-}
-
-void join_warp_barriers(Pool *scratch, Translation *translation) {
-    Operand callee = {OPERAND_FUNCTION, 1, .index = translation->routines.count};
-    const Op *a_call = NULL;
+void free_lone_meetings(Pool *scratch, Translation *translation) {
+    Routine *routines = translation->routines.items;
+    bool *meets = NEW_ARRAY(scratch, bool, translation->routines.count);
+    VEC_FOR_EACH (routine, &translation->routines)
+        VEC_FOR_EACH (op, &routine->code)
+            meets[routine - routines] |= waits_for_members(op);
+    Callees callees = mark_callers(scratch, translation, meets);
     VEC_FOR_EACH (routine, &translation->routines) {
-        if (!syncs_in_two_arms(scratch, routine))
+        if (!routine->function->is_kernel || !meets[routine - routines] ||
+            has_choice_of_meetings(scratch, routine, callees))
             continue;
-        VEC_FOR_EACH (op, &routine->code) {
-            if (!is_syncwarp(op))
-                continue;
-            Operand *mask = pool_copy(routine->pool, &op->a, sizeof *mask);
-            *op =
-                (Op){OP_CALL, .a = callee, .list = mask, .list_count = 1, .position = op->position};
-            a_call = op;
-        }
+        VEC_FOR_EACH (op, &routine->code)
+            if (op_has_members(op))
+                op->is_ordered = false;
     }
-    if (a_call)
-        add_meeting_place(translation, a_call->position);
 }

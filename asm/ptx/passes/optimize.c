@@ -7,16 +7,23 @@ typedef struct {
 } Pass;
 
 static const Pass passes[] = {
-    {narrow_to_32_bits, false},       {propagate_values, false},
+    {narrow_to_32_bits, false},
+    {propagate_values, false},
     {tidy_branches, false}, // Some branches now have a constant guard.
-    {remove_dead_code, false},        {propagate_values, false},
-    {fold_addresses, false},          {remove_dead_code, false},
+    {remove_dead_code, false},
+    {propagate_values, false},
+    {fold_addresses, false},
+    {remove_dead_code, false},
     {narrow_to_32_bits, false}, // Accesses now do without some 64-bit values.
-    {mark_address_arithmetic, false}, {remove_dead_code, false},
-    {fuse_multiply_adds, false},      {remove_dead_code, false},
-    {guard_short_branches, true},     {drop_needless_gathers, false},
-    {schedule_loads_early, true},     {stretch_spin_loops, false},
-    {mark_partial_loads, false},      {expand_packs, false},
+    {mark_address_arithmetic, false},
+    {remove_dead_code, false},
+    {fuse_multiply_adds, false},
+    {remove_dead_code, false},
+    {guard_short_branches, true},
+    {drop_needless_gathers, false},
+    {schedule_loads_early, true},
+    {mark_partial_loads, false},
+    {expand_packs, false},
 };
 
 static void run_pass(void (*run)(Pool *, Routine *), Routine *routine) {
@@ -38,8 +45,7 @@ void ptx_optimize(Translation *translation) {
     if (translation->file->is_debug)
         inline_library_calls(scratch, translation);
     infer_types(scratch, translation);
-    join_warp_barriers(scratch, translation);
-    pool_destroy(scratch);
+    free_lone_meetings(scratch, translation);
     VEC_FOR_EACH (routine, &translation->routines) {
         run_pass(tidy_branches, routine);
         run_pass(remove_dead_code, routine);
@@ -47,4 +53,6 @@ void ptx_optimize(Translation *translation) {
             if (!passes[i].reorders_lines || !translation->file->is_debug)
                 run_pass(passes[i].run, routine);
     }
+    yield_in_spin_loops(scratch, translation);
+    pool_destroy(scratch);
 }

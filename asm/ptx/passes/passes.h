@@ -12,7 +12,7 @@ void tidy_branches(Pool *scratch, Routine *routine);
 void remove_dead_code(Pool *scratch, Routine *routine);
 void inline_library_calls(Pool *scratch, Translation *translation);
 void infer_types(Pool *scratch, Translation *translation);
-void join_warp_barriers(Pool *scratch, Translation *translation);
+void free_lone_meetings(Pool *scratch, Translation *translation);
 void narrow_to_32_bits(Pool *scratch, Routine *routine);
 void propagate_values(Pool *scratch, Routine *routine);
 void fold_addresses(Pool *scratch, Routine *routine);
@@ -22,7 +22,7 @@ void fuse_multiply_adds(Pool *scratch, Routine *routine);
 void guard_short_branches(Pool *scratch, Routine *routine);
 void drop_needless_gathers(Pool *scratch, Routine *routine);
 void schedule_loads_early(Pool *scratch, Routine *routine);
-void stretch_spin_loops(Pool *scratch, Routine *routine);
 void expand_packs(Pool *scratch, Routine *routine);
+void yield_in_spin_loops(Pool *scratch, Translation *translation);
 
 #endif

@@ -75,11 +75,22 @@ static bool clash_in_memory(const Op *a, const Op *b) {
     return (op_has(a, FLAG_WRITES) || op_has(b, FLAG_WRITES)) && !are_apart(a, b);
 }
 
+// Lanes may wait at a shuffle or vote with a member mask, for lanes that spin until an earlier
+// write is done. Two of them may swap only if meetings.c has freed them, and the same lanes meet at
+// both.
+static bool must_meet_in_order(const Op *a, const Op *b) {
+    if (op_has_members(a) && op_has_members(b) &&
+        !same_operand(a->slots[SLOT_MASK], b->slots[SLOT_MASK]))
+        return true;
+    return (op_has_members(a) && b->is_ordered) || (op_has_members(b) && a->is_ordered);
+}
+
 static void relate(Window *window, size_t first, size_t second) {
     Op *a = &window->ops[first], *b = &window->ops[second];
     bool feeds = is_name(a->dest) && reads_name(b, a->dest);
     bool rewrites = is_name(a->dest) && is_name(b->dest) && a->dest.index == b->dest.index;
-    bool follows = (is_name(b->dest) && reads_name(a, b->dest)) || clash_in_memory(a, b);
+    bool follows = (is_name(b->dest) && reads_name(a, b->dest)) || clash_in_memory(a, b) ||
+                   must_meet_in_order(a, b);
     unsigned delay = feeds || rewrites ? rough_latency(a) : follows ? 1 : UNRELATED;
     window->delays[first][second] = delay;
     window->feeds[first][second] = feeds;

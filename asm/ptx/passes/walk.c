@@ -1,6 +1,8 @@
 // Where values come from.
 #include "asm/ptx/passes/walk.h"
 
+#include "asm/ptx/passes/flow.h"
+
 Walk walk_begin(Pool *scratch, Routine *routine) {
     NameFacts *names = NEW_ARRAY(scratch, NameFacts, routine->names.count);
     VEC_FOR_EACH (op, &routine->code) {
@@ -10,14 +12,17 @@ Walk walk_begin(Pool *scratch, Routine *routine) {
         facts->writer = op - routine->code.items;
         facts->is_stable = ++facts->writes == 1 && op->guard.kind == OPERAND_NONE;
     }
-    const Dominators *dominators = dominators_of(scratch, routine);
+    Graph graph = routine_graph(scratch, routine);
+    Dominators tree = graph_dominators(scratch, &graph, 0);
     VEC_FOR_EACH (op, &routine->code) {
+        uint32_t reader = op - routine->code.items;
         FOR_EACH_SOURCE (source, op) {
             if (!is_name(*source))
                 continue;
             NameFacts *facts = &names[source->index];
             facts->reads++;
-            facts->is_stable &= op_dominates(dominators, facts->writer, op - routine->code.items);
+            facts->is_stable &= facts->writer != reader && tree.size[reader] > 0 &&
+                                dominates(&tree, facts->writer, reader);
         }
     }
     return (Walk){routine, .names = names};

@@ -33,11 +33,4 @@ const Op *walk_made_by(const Walk *walk, Operand operand, Opcode opcode);
 // Whether a source of an op that walk_maker gave has the same value now as it had there.
 bool walk_still_holds(const Walk *walk, const Op *maker, Operand source);
 
-// blocks.c
-
-// Answers whether every path to one op passes through another.
-typedef struct Dominators Dominators;
-Dominators *dominators_of(Pool *scratch, const Routine *routine);
-bool op_dominates(const Dominators *dominators, size_t first, size_t second);
-
 #endif

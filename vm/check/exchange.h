@@ -1,0 +1,12 @@
+// Checks shuffles and votes: their member masks, and the unset bits that they hand between lanes.
+#ifndef VM_CHECK_EXCHANGE_H
+#define VM_CHECK_EXCHANGE_H
+
+#include "vm/check/state.h"
+
+// The issuing shuffle or vote, which has no member mask.
+void exchange_check_issue(CoreCheck *check);
+// Instructions with a member mask, as they take effect.
+void exchange_check_meeting(CoreCheck *check, const Meeting *meeting);
+
+#endif
