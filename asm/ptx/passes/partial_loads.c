@@ -59,7 +59,7 @@ static uint32_t used_by(const Op *op, const Operand *source, unsigned word, cons
     } else {
         used = type_table[op->type].is_float ? UINT64_MAX : used_by_arithmetic(op, used);
     }
-    return (uint32_t)(used >> 32 * word);
+    return (uint32_t)(word == 0 ? used : used >> 32);
 }
 
 static bool spread_uses(Routine *routine, UsedBits *names) {
