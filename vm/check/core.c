@@ -132,6 +132,8 @@ static inline void check_action(CoreCheck *check, const Uses *uses, LaneMask sus
             unset_compute(check);
         else
             unset_clear_result(check);
+        if (uses->divides_quietly)
+            unset_mark_quotients(check);
     } else if (issue->op->kind == KIND_OTHER) {
         check_control(check);
     }

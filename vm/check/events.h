@@ -16,6 +16,7 @@ typedef enum {
     EVENT_UNSET_NAME,     // detail: its place among the program's unset names.
     EVENT_UNSET_MEMORY,   // detail: the address.
     EVENT_PAST_END,       // A load.partial ran past the end of its variable.
+    EVENT_NO_QUOTIENT,    // A quiet division. detail: 1 if by zero, 0 if it overflowed.
     EVENT_ABSENT_LANE,    // detail: the lane that a shuffle asked for.
     EVENT_COPY_PENDING,   // A store.async that has not been waited for.
     EVENT_LOST_IN_CALL,   // detail: see lost_detail.

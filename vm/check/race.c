@@ -222,6 +222,20 @@ LaneMask race_check(CoreCheck *check, const Access *access, AccessKind kind, con
     return racing | (shared ? check_space(&visit, shared, false) : 0);
 }
 
+// The bytes that a load.partial does not need are dropped, so another thread may be writing them.
+// The rest are checked in pieces whose sizes are powers of two, as those of all accesses are.
+static void check_leading_bytes(CoreCheck *check, uint32_t needed) {
+    Access piece = *check->issue->access;
+    piece.consecutive = false;
+    for (piece.bytes /= 2; piece.bytes > 0; piece.bytes /= 2) {
+        if (!(needed & piece.bytes))
+            continue;
+        race_check(check, &piece, ACCESS_LOAD, NULL);
+        for (unsigned lane = 0; lane < WARP_LANES; lane++)
+            piece.address.lane[lane] += piece.bytes;
+    }
+}
+
 void race_check_access(CoreCheck *check) {
     const Issue *issue = check->issue;
     AccessKind kind = check->uses[issue->op->index].access_kind;
@@ -230,6 +244,11 @@ void race_check_access(CoreCheck *check) {
         check->warp->relaxed_store_time = check->time;
         check->warp->relaxed_store_lanes = issue->access->uniform ? 0 : shared;
     }
-    race_check(check, issue->access, kind,
-               kind == ACCESS_STORE ? warp_row(issue->warp, issue->op->a) : NULL);
+    const Operand *needed = &issuing(check)->operands[SLOT_A];
+    if (issuing(check)->opcode == OP_LOAD_PARTIAL && needed->kind == OPERAND_CONSTANT &&
+        needed->bits < issue->access->bytes)
+        check_leading_bytes(check, (uint32_t)needed->bits);
+    else
+        race_check(check, issue->access, kind,
+                   kind == ACCESS_STORE ? warp_row(issue->warp, issue->op->a) : NULL);
 }

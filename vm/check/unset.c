@@ -44,6 +44,10 @@ Unset unset_read(CoreCheck *check, const Operand *operand, unsigned word, unsign
     return look_at(check, operand, word, lane, true);
 }
 
+static Unset unset_in_either_word(CoreCheck *check, const Operand *operand, unsigned lane) {
+    return unset_either(unset_read(check, operand, 0, lane), unset_read(check, operand, 1, lane));
+}
+
 static void check_use(CoreCheck *check, unsigned lane, Use use, Unset unset) {
     if (unset.bits)
         found_unset_use(check, lane, use, unset.origin);
@@ -62,8 +66,8 @@ void unset_check_uses(CoreCheck *check, LaneMask lanes) {
             continue;
         if (op_touches_memory(issue->op))
             check_use(check, lane, USE_ADDRESS,
-                      unset_either(unset_read(check, &operands[SLOT_BASE], 0, lane),
-                                   unset_read(check, &operands[SLOT_INDEX], 0, lane)));
+                      unset_either(unset_in_either_word(check, &operands[SLOT_BASE], lane),
+                                   unset_in_either_word(check, &operands[SLOT_INDEX], lane)));
         else if (opcode == OP_SWITCH || opcode == OP_CALL || opcode == OP_BARRIER_WARP)
             check_use(check, lane, USE_BRANCH, unset_read(check, &operands[SLOT_A], 0, lane));
         else if (issue->op->syncs)
@@ -100,8 +104,7 @@ static void check_conversion(CoreCheck *check, const FormatPiece *piece, uint32_
     for (; i <= own; i++) {
         const Operand *argument = &issuing(check)->list[i];
         FOR_EACH_LANE (lane, set) {
-            Unset unset = unset_either(unset_read(check, argument, 0, lane),
-                                       unset_read(check, argument, 1, lane));
+            Unset unset = unset_in_either_word(check, argument, lane);
             unset.bits &= piece->conversion == 'c' && i == own ? 0xff : UINT32_MAX;
             check_use(check, lane, USE_PRINT, unset);
             set &= ~((LaneMask)(unset.bits != 0) << lane);

@@ -80,6 +80,8 @@ void unset_mark_names(CoreCheck *check, bool leaving);
 
 // unset_compute.c: what an instruction that only computes makes of unset bits.
 void unset_compute(CoreCheck *check);
+// After that, makes the result of a quiet division unset in the lanes where C leaves it undefined.
+void unset_mark_quotients(CoreCheck *check);
 
 // unset_memory.c: shared memory and stacks. Globals are always set.
 

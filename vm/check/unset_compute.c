@@ -13,8 +13,12 @@ typedef struct {
 static Value read_value(CoreCheck *check, Slot slot, RowRef row, unsigned lane) {
     const Operand *operand = &issuing(check)->operands[slot];
     Unset low = unset_read(check, operand, 0, lane), high = unset_read(check, operand, 1, lane);
-    return (Value){row_value(warp_row(check->issue->warp, row), operand->words, lane),
+    Value value = {row_value(warp_row(check->issue->warp, row), operand->words, lane),
                    low.bits | (uint64_t)high.bits << 32, unset_either(low, high).origin};
+    if (a64_is_signed(issuing(check)->a64, slot))
+        value =
+            (Value){(uint64_t)(int32_t)value.value, (uint64_t)(int32_t)value.unset, value.origin};
+    return value;
 }
 
 static uint64_t all_if(uint64_t any) {
@@ -179,4 +183,26 @@ void unset_compute(CoreCheck *check) {
     for (unsigned word = 0; word < uses->written_count; word++)
         FOR_EACH_LANE (lane, acting)
             unset_put(&check->warp->registers[uses->written + word], lane, results[lane][word]);
+}
+
+void unset_mark_quotients(CoreCheck *check) {
+    const Issue *issue = check->issue;
+    const Uses *uses = &check->uses[issue->op->index];
+    const TypeInfo *type = &type_table[issuing(check)->type];
+    uint64_t minus_one = UINT64_MAX >> (64 - type->bits), most_negative = minus_one / 2 + 1;
+    const Row *dividends = warp_row(issue->warp, issue->op->a),
+              *divisors = warp_row(issue->warp, issue->op->b);
+    FOR_EACH_LANE (lane, issue->acting) {
+        uint64_t b = row_value(divisors, uses->written_count, lane);
+        bool overflows = type->is_signed && b == minus_one &&
+                         row_value(dividends, uses->written_count, lane) == most_negative;
+        if (b != 0 && !overflows)
+            continue;
+        UnsetRow *result = &check->warp->registers[uses->written];
+        if (unset_get(result, lane).bits) // An unset source is the better explanation.
+            continue;
+        Stamp origin = stamp_now(check, EVENT_NO_QUOTIENT, b == 0);
+        for (unsigned word = 0; word < uses->written_count; word++)
+            unset_fill(&result[word], 1U << lane, origin);
+    }
 }

@@ -53,7 +53,9 @@ static Uses uses_of(const Program *program, const Op *op, bool follows_shared) {
                 uses.read[uses.read_count++] = (uint8_t)row;
         }
     }
-    uses.is_simple &= !uses.names_array;
+    uses.divides_quietly =
+        instruction->opcode == OP_DIV_QUIET || instruction->opcode == OP_REM_QUIET;
+    uses.is_simple &= !uses.names_array && !uses.divides_quietly;
     return uses;
 }
 

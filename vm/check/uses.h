@@ -13,6 +13,7 @@ typedef struct {
     uint8_t access_kind;
     bool may_spin; // It is a relaxed load, and a loop goes back before anything is stored.
     bool crosses;
+    bool divides_quietly;      // So its result may be unset even if its sources are not.
     bool is_simple;            // It is a branch or arithmetic, and harmless if those are set.
     bool makes_frame;          // It takes from sp, in a function with named registers.
     bool names_array;          // It takes the address of one whose bounds are checked.

@@ -253,6 +253,19 @@ static void describe_absent(const CoreCheck *check, Finding *finding, const char
                     "the guard or the branch";
 }
 
+static void describe_no_quotient(const CoreCheck *check, Finding *finding, const char *use,
+                                 Stamp origin) {
+    Event event = past_event(check, origin);
+    finding->message = pool_printf(
+        check->findings->pool, "an unset value %s: the division at %s %s", use,
+        place_name(check, finding, event.instruction), event.detail ? "was by zero" : "overflowed");
+    finding->earlier = sighting(check, event, stamp_lane(origin), "the division is");
+    finding->hint =
+        event.detail
+            ? "a GPU does not fault on that, but its result may be anything; test the divisor first"
+            : "the lowest signed value divided by -1 does not fit its type";
+}
+
 static void describe_unset(const CoreCheck *check, Record *record, const char *use, Stamp origin) {
     Event event = past_event(check, origin);
     Finding *finding = &record->finding;
@@ -296,6 +309,8 @@ void found_unset_use(CoreCheck *check, unsigned lane, Use use, Stamp origin) {
     finding->found = sighting(check, now, lane, "it is used");
     if (then.kind == EVENT_PAST_END)
         describe_past_end(check, finding, uses[use], origin);
+    else if (then.kind == EVENT_NO_QUOTIENT)
+        describe_no_quotient(check, finding, uses[use], origin);
     else if (then.kind == EVENT_COPY_PENDING)
         describe_pending(check, finding, uses[use], origin);
     else if (then.kind == EVENT_BELOW_SP)
