@@ -64,3 +64,21 @@ Position assembler_position(Assembler *as, Location at) {
     as->last_place = place;
     return *position;
 }
+
+uint32_t assembler_expansion_number(Assembler *as, const Expansion *expansion) {
+    if (!expansion)
+        return 0;
+    as->expansion_numbers.pool = as->pool;
+    const uint64_t *known = map_find(&as->expansion_numbers, &expansion, sizeof expansion);
+    if (known)
+        return (uint32_t)*known;
+    Program *program = as->program;
+    uint32_t outer = assembler_expansion_number(as, expansion->at.line->expansion);
+    Position at = assembler_position(as, expansion->at);
+    const char *what =
+        pool_copy(program->pool, expansion->note, strlen(expansion->note) - strlen(" here"));
+    VEC_PUSH(program->pool, &program->expansions,
+             (ExpansionSite){what, at.file, at.line, at.column, outer});
+    map_put(&as->expansion_numbers, &expansion, sizeof expansion, program->expansions.count);
+    return (uint32_t)program->expansions.count;
+}

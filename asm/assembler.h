@@ -42,11 +42,13 @@ typedef struct {
     VEC(FunctionSyntax *) functions;
     VEC(StepSyntax) steps;
     VEC(OriginFile) origin_files;
+    VEC(StructureSyntax) structures;
     VEC(const Expr *) stack_sizes; // The largest holds.
 
     Map file_numbers;   // From a Source's address to its number in the program's positions.
     Map origin_numbers; // The same, from the number that a .file gave it.
-    Span last_place;    // What assembler_position was last asked, and its answer.
+    Map structure_numbers, expansion_numbers; // These give 1 + an index in the program.
+    Span last_place; // What assembler_position was last asked, and its answer.
     Position last_position;
 } Assembler;
 
@@ -60,5 +62,7 @@ Text *assembler_scratch(Assembler *as);
 // Both add the source to the program's files if it is not yet there.
 uint32_t assembler_file_number(Assembler *as, const Source *source);
 Position assembler_position(Assembler *as, Location at);
+// Its number for a Line, after adding it to the program if it is not yet there. NULL gives 0.
+uint32_t assembler_expansion_number(Assembler *as, const Expansion *expansion);
 
 #endif

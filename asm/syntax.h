@@ -40,7 +40,7 @@ static inline bool location_is_option(Location at) {
 
 struct Expansion {
     Location at;
-    const char *note; // "in the macro 'swap', used here"
+    const char *note; // "in the macro 'swap', used here". Each ends in " here".
 };
 
 typedef enum {
@@ -160,6 +160,32 @@ typedef struct {
     Location at;
 } ParameterSyntax;
 
+// The type in a .var or a .member.
+typedef struct {
+    const Expr *base, *dimensions;
+    unsigned pointers;
+    bool has_wide_pointers;
+} TypeSyntax;
+
+// A .var, or one name of an .endvar.
+typedef struct {
+    const Expr *name;
+    TypeSyntax type;   // With no base, the line moves or ends a variable that has begun.
+    const Expr *place; // NULL if it has no value.
+    bool is_end;
+    uint32_t statement; // The one that it comes before.
+} VarSyntax;
+
+typedef struct {
+    const Expr *name, *offset;
+    TypeSyntax type;
+} MemberSyntax;
+
+typedef struct {
+    const Expr *name, *bytes;
+    VEC(MemberSyntax) members;
+} StructureSyntax;
+
 typedef struct {
     const char *name;
     Location at;
@@ -169,6 +195,7 @@ typedef struct {
     VEC(ParameterSyntax) parameters;
     VEC(Statement) statements;
     VEC(VariableSyntax *) locals;
+    VEC(VarSyntax) vars;
     VEC(Label) labels; // Each one's `instruction` counts the function's statements.
     const Expr *registers, *max_threads, *required_block;
     const char *unsupported;

@@ -16,6 +16,10 @@ typedef struct {
 Disassembler *disassembler_new(Pool *pool, const Program *program);
 void disassembler_add(const Disassembler *disassembler, uint32_t instruction, Text *text);
 
+// The operand or the address of a .var in that function. It must have no names left in it.
+void disassembler_add_place(const Disassembler *disassembler, uint32_t function,
+                            const VariablePlace *place, Type type, Text *text);
+
 // Adds source that assembles to the same stripped binary.
 void disassemble_program(const Program *program, Text *text);
 

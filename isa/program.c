@@ -16,11 +16,12 @@ Program *program_new(Pool *parent) {
 void program_strip(Program *program) {
     program->lines.count = program->labels.count = program->files.count = 0;
     program->unset_names.count = program->local_uses.count = program->bare_returns.count = 0;
+    program->expansions.count = program->structures.count = 0;
     program->independent_lanes = false;
     VEC_FOR_EACH (function, &program->functions) {
         function->position = (Position){0};
         function->used_names = false;
-        function->names.count = 0;
+        function->names.count = function->name_spans.count = function->variables.count = 0;
         // Only a kernel's code refers to its parameters by name.
         if (!function->is_kernel)
             VEC_FOR_EACH (parameter, &function->parameters)
@@ -57,6 +58,13 @@ uint32_t program_function_at(const Program *program, uint32_t instruction) {
             high = middle;
     }
     return low < program->functions.count ? (uint32_t)low : NO_INDEX;
+}
+
+const Variable *program_global_at(const Program *program, uint32_t address) {
+    VEC_FOR_EACH (variable, &program->variables)
+        if (variable->space == SPACE_GLOBAL && address - variable->address < variable->bytes)
+            return variable;
+    return NULL;
 }
 
 uint64_t operand_value(const Program *program, const Operand *operand) {

@@ -2,7 +2,7 @@
 #ifndef ISA_PROGRAM_H
 #define ISA_PROGRAM_H
 
-#include "isa/instruction.h"
+#include "isa/debug_info.h"
 #include "support/diagnostics.h"
 #include "support/vec.h"
 
@@ -21,7 +21,6 @@
 enum {
     INSTRUCTION_BYTES = 16,
     MAX_INSTRUCTIONS = 1 << 22,
-    MAX_DIMENSIONS = 8,
     MAX_GRID_BLOCKS = 0x7fffffff,
     MAX_BLOCK_THREADS = 1024,
     MAX_CALL_DEPTH = 65536,
@@ -38,7 +37,8 @@ typedef struct {
 
 typedef struct {
     Position assembly;
-    Position origin; // From .loc: the line in a compiler's own source.
+    Position origin;    // From .loc: the line in a compiler's own source.
+    uint32_t expansion; // 1 + the index of the innermost macro use that it came from, or 0.
 } Line;
 
 typedef enum { SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL, SPACE_COUNT } Space;
@@ -111,7 +111,7 @@ typedef struct {
     uint32_t words;
     bool in_frame;
     uint32_t location;             // Its first register, or its offset from sp in the body.
-    uint32_t live_first, live_end; // Outside these instructions it holds nothing.
+    uint32_t live_first, live_end; // It is neither set nor used outside these instructions.
 } NameHome;
 
 typedef enum {
@@ -153,8 +153,11 @@ typedef struct {
     VEC(Parameter) parameters;
     uint32_t first, end; // Its instructions. Functions lie in order, with no gaps.
     Position position;
-    bool used_names; // Written with named registers. Stripping forgets this and `names`.
+    // Stripping forgets these four.
+    bool used_names; // Written with named registers.
     VEC(NameHome) names;
+    NameSpans name_spans;
+    VEC(SourceVariable) variables;
     // Why it cannot run, if its translation from another language failed; otherwise NULL.
     const char *unsupported;
     // The blocks that a kernel may be launched with, from .threads and .block. Zero allows any.
@@ -199,6 +202,8 @@ typedef struct {
     // Stripping removes these.
     VEC(Line) lines; // One for each instruction, or none.
     VEC(Label) labels;
+    VEC(ExpansionSite) expansions;
+    Structures structures;
     VEC(const Source *) files;  // One whose text is not at hand has only a name.
     VEC(UnsetName) unset_names; // In order of `at`.
     VEC(LocalUse) local_uses;
@@ -214,6 +219,9 @@ void program_strip(Program *program);
 uint32_t program_find_variable(const Program *program, const char *name);
 uint32_t program_find_function(const Program *program, const char *name);
 uint32_t program_function_at(const Program *program, uint32_t instruction);
+
+// The global that holds an address, or NULL.
+const Variable *program_global_at(const Program *program, uint32_t address);
 
 // Functions may be empty, so each one's address leaves a slot after the function before it.
 static inline uint32_t function_address(const Program *program, uint32_t function) {

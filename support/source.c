@@ -118,3 +118,9 @@ Span source_span_at(const Source *source, uint32_t line, uint32_t column) {
         at += character_length(source, at);
     return (Span){source, at, at < end ? character_length(source, at) : 0};
 }
+
+uint32_t source_lines_at_hand(const Source *source) {
+    if (!source || !source->text || source->line_count == 0)
+        return 0;
+    return source->line_count - (source_line(source, source->line_count).length == 0);
+}

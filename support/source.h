@@ -46,5 +46,7 @@ uint32_t source_characters(const Source *source, uint32_t from, uint32_t to);
 Span source_span_at(const Source *source, uint32_t line, uint32_t column);
 // A whole line, without its newline; empty if there is no such line.
 Span source_line(const Source *source, uint32_t line);
+// The lines whose text is at hand. A file that ends in a newline has no line after it.
+uint32_t source_lines_at_hand(const Source *source);
 
 #endif

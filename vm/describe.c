@@ -6,8 +6,9 @@
 #include "vm/exec/global.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-enum { LONGEST_REPEAT = 8, MOST_CALLS_SHOWN = 16 };
+enum { LONGEST_REPEAT = 8, MOST_CALLS_SHOWN = 16, MOST_EXPANSIONS_SHOWN = 8 };
 
 static void add_position(Dim3 shape, uint64_t index, Text *text) {
     Dim3 at = dim3_position(shape, index);
@@ -22,6 +23,27 @@ const char *describe_access(const Instruction *instruction) {
     return instruction_has(instruction, FLAG_READS | FLAG_WRITES) ? "atomic"
            : instruction_has(instruction, FLAG_WRITES)            ? "store"
                                                                   : "load";
+}
+
+static void add_shape(Dim3 shape, Text *text) {
+    if (shape.z > 1)
+        text_printf(text, "(%u, %u, %u)", shape.x, shape.y, shape.z);
+    else if (shape.y > 1)
+        text_printf(text, "(%u, %u)", shape.x, shape.y);
+    else
+        text_printf(text, "%u", shape.x);
+}
+
+void describe_launch(const Program *program, const Launch *launch, Text *text) {
+    const char *name = describe_function(text->pool, program, launch->kernel);
+    text_add_printable(text, name, strlen(name));
+    text_add(text, "<<<");
+    add_shape(launch->grid, text);
+    text_add(text, ", ");
+    add_shape(launch->block, text);
+    if (launch->shared_bytes > 0)
+        text_printf(text, ", %u", launch->shared_bytes);
+    text_add(text, ">>>");
 }
 
 void describe_block(Dim3 grid, uint64_t index, Text *text) {
@@ -44,6 +66,24 @@ void describe_thread(const Program *program, const Launch *launch, uint64_t bloc
     text_add_char(text, ')');
 }
 
+// Of a long chain of macro uses, only the first few and the outermost are shown. This gives the
+// next to show after `shown` of them.
+static const ExpansionSite *next_expansion(const Program *program, uint32_t number,
+                                           unsigned shown) {
+    const ExpansionSite *site = number ? &program->expansions.items[number - 1] : NULL;
+    while (site && site->outer && shown >= MOST_EXPANSIONS_SHOWN - 1)
+        site = &program->expansions.items[site->outer - 1];
+    return site;
+}
+
+void describe_expansions(const Program *program, uint32_t instruction, Text *text) {
+    uint32_t number = program_user_line(program, instruction).expansion;
+    const ExpansionSite *site;
+    for (unsigned i = 0; (site = next_expansion(program, number, i)); i++, number = site->outer)
+        text_printf(text, ", %s at %s:%u", site->what, program->files.items[site->file - 1]->name,
+                    site->line);
+}
+
 void describe_instruction(const Program *program, uint32_t instruction, Text *text) {
     Line line = program_user_line(program, instruction);
     if (line.assembly.file) {
@@ -57,6 +97,7 @@ void describe_instruction(const Program *program, uint32_t instruction, Text *te
     if (line.origin.file)
         text_printf(text, " (%s:%u)", program->files.items[line.origin.file - 1]->name,
                     line.origin.line);
+    describe_expansions(program, instruction, text);
 }
 
 // The bytes of a variable that the launch can touch.
@@ -215,6 +256,12 @@ void report_at_instruction(Diagnostics *diagnostics, Severity severity, const Pr
     Line line = program_user_line(program, instruction);
     if (line.assembly.file) {
         diag_report(diagnostics, severity, program_place(program, line.assembly), "%s", message);
+        const ExpansionSite *site;
+        for (uint32_t i = 0, number = line.expansion; (site = next_expansion(program, number, i));
+             i++, number = site->outer)
+            diag_report(diagnostics, SEVERITY_NOTE,
+                        program_place(program, (Position){site->file, site->line, site->column}),
+                        "%s here", site->what);
         if (line.origin.file)
             diag_report(diagnostics, SEVERITY_NOTE, program_place(program, line.origin),
                         "compiled from this line");

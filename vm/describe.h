@@ -8,6 +8,8 @@
 const char *describe_function(Pool *pool, const Program *program, uint32_t function);
 // "load", "store" or "atomic".
 const char *describe_access(const Instruction *instruction);
+// "saxpy<<<4, 256>>>"
+void describe_launch(const Program *program, const Launch *launch, Text *text);
 // "block 3" or, in a grid of more dimensions, "block 7 (3, 1, 0)".
 void describe_block(Dim3 grid, uint64_t index, Text *text);
 // "kernel 'k', block 3, warp 1, lane 5 (thread 37)".
@@ -15,6 +17,8 @@ void describe_thread(const Program *program, const Launch *launch, uint64_t bloc
                      unsigned lane, Text *text);
 // "prog.s:12", or "f+3" in a stripped program; followed by " (prog.c:4)" if it has a .loc line.
 void describe_instruction(const Program *program, uint32_t instruction, Text *text);
+// The end of that: ", in the macro 'm', used at prog.s:30" for each macro that it came from.
+void describe_expansions(const Program *program, uint32_t instruction, Text *text);
 // What is at or nearest an address: "y[5]", or "y[1000], just past the end of f32 y[1000]".
 void describe_address(const LaunchState *launch, uint32_t address, Text *text);
 // The same between launches, when there is only global memory.

@@ -19,6 +19,9 @@ static void run_passes(Allocator *allocator) {
 Allocation allocate_registers(const NamedFunction *function) {
     Allocator allocator = {.pool = pool_new(function->pool), .function = function};
     allocator.result.starts = NEW_ARRAY(function->pool, uint32_t, function->code.count + 1);
+    allocator.result.home_of_name = NEW_ARRAY(function->pool, uint32_t, function->names.count);
+    for (size_t i = 0; i < function->names.count; i++)
+        allocator.result.home_of_name[i] = NO_INDEX;
     if (function->code.count > 0)
         run_passes(&allocator);
     pool_destroy(allocator.pool);

@@ -34,12 +34,14 @@ typedef struct {
     uint32_t first;          // Where in the program its code will start.
 } NamedFunction;
 
-// Instructions count from the function's first, in labels, `homes` and `unset_names` too.
+// Instructions count from the function's first, in labels and in the lists of names too.
 typedef struct {
     VEC(Instruction) code;
     VEC(uint32_t) written_as; // For each of `code`, the written instruction that it serves.
-    uint32_t *starts; // For each written instruction and for the end, where its code starts.
-    VEC(NameHome) homes;
+    uint32_t *starts;       // For each written instruction and for the end, where its code starts.
+    VEC(NameHome) homes;    // Of the names that are used, and then of every .local.
+    uint32_t *home_of_name; // An index into those for each name, or NO_INDEX.
+    NameSpans name_spans;
     VEC(UnsetName) unset_names;
     // Where each local is, from sp. An sp that stands for one has 1 + its index in `bits`.
     const uint32_t *local_offsets;

@@ -15,6 +15,9 @@ typedef struct {
     Instruction instruction;
     uint32_t written_as;
     uint32_t block;
+    // If its guarded write starts a name's life, the point up to which only some lanes have a
+    // value.
+    uint32_t partial_end;
 } Statement;
 
 // Time is counted in points. Parameters arrive at point 0, and each statement then has three: it
@@ -117,6 +120,7 @@ void assign_with_spills(Allocator *allocator);
 void finish_frame(Allocator *allocator);
 void rewrite(Allocator *allocator);
 // `code_starts` says where the code of each statement starts, and where the last ends.
+void list_homes(Allocator *allocator, const uint32_t *code_starts);
 void list_unset_names(Allocator *allocator, const uint32_t *code_starts);
 
 static inline uint32_t point_count(const Allocator *allocator) {

@@ -21,7 +21,7 @@ static void start_bundles(Allocator *allocator) {
                          .partner = NO_INDEX,
                          .spilled = value->crowded_out};
         for (unsigned word = 0; word < bundle.words && !bundle.spilled; word++)
-            bundle.live[word] = value->live[word];
+            ranges_merge(allocator->pool, &bundle.live[word], &value->live[word]); // A copy.
         value->bundle = i;
         VEC_PUSH(allocator->pool, &allocator->bundles, bundle);
     }

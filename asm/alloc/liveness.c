@@ -197,14 +197,20 @@ static void trace_block(Liveness *liveness, uint32_t index, size_t *left, Value 
     const BlockFacts *facts = &liveness->facts[index];
     const Access *accesses = liveness->word->accesses.items;
     LaneGroup needed = facts->live_out ? ALL_LANES : NO_LANES;
-    uint32_t start = read_point(block->first), reached = read_point(block->end);
+    uint32_t start = read_point(block->first), reached = read_point(block->end), partial_end = 0;
     for (; *left > 0 && accesses[*left - 1].point >= start; --*left) {
         const Access *access = &accesses[*left - 1];
         if (access->writes && needed == NO_LANES)
             wish_away_stall(allocator, value, access->point);
         uint32_t end = needed == NO_LANES ? access->point + 1 : max_u64(reached, access->point + 1);
         add_earlier(allocator->pool, live, (Range){access->point, end});
+        if (needed <= ALL_LANES)
+            partial_end = access->point + (needed == NO_LANES);
         needed = needed_before(access, needed);
+        if (needed == NO_LANES && access->lanes != ALL_LANES) {
+            Statement *write = &allocator->statements.items[statement_at(access->point)];
+            write->partial_end = max_u64(write->partial_end, partial_end);
+        }
         reached = access->point;
     }
     if (needed != NO_LANES && liveness->may_be_unset)

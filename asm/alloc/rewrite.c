@@ -1,7 +1,6 @@
 // Writes the function out with registers in place of names, and loads and stores around spills.
 #include "asm/alloc/emit.h"
 #include "asm/alloc/spill.h"
-#include "support/arith.h"
 
 // A mov to or from the frame is the load or store itself. False if this is not such a mov.
 static bool emit_frame_move(Emitter *emitter, const Instruction *instruction, Storage to,
@@ -78,44 +77,6 @@ static void move_labels(Allocator *allocator, const uint32_t *code_starts) {
             if (label->kind == OPERAND_LABEL)
                 label->index = landing_of(allocator, jump, label->index, code_starts);
         }
-    }
-}
-
-// The first statement that starts with what was in the registers at a point.
-static size_t first_to_see(uint32_t point) {
-    return (point + 1) / POINTS_PER_STATEMENT;
-}
-
-// `code_starts` has an element for each statement, and for the end.
-static void list_homes(Allocator *allocator, const uint32_t *code_starts) {
-    const NamedFunction *function = allocator->function;
-    size_t last = allocator->statements.count;
-    for (uint32_t i = 0; i < function->names.count; i++) {
-        const Name *name = &function->names.items[i];
-        const Value *value = &allocator->values.items[i];
-        if (value->weight == 0)
-            continue;
-        Storage home = locate(allocator, &(Operand){OPERAND_NAME, name->words, i, 0});
-        size_t end = min_u64(first_to_see(value->extent.end - 1) + 1, last);
-        VEC_PUSH(function->pool, &allocator->result.homes,
-                 (NameHome){.name = name->name,
-                            .type = name->type,
-                            .words = name->words,
-                            .in_frame = home.in_frame,
-                            .location = home.in_frame ? home.offset : home.operand.index,
-                            .live_first = code_starts[first_to_see(value->extent.start)],
-                            .live_end = code_starts[end]});
-    }
-    for (size_t i = 0; i < function->locals.count; i++) {
-        const Local *local = &function->locals.items[i];
-        VEC_PUSH(function->pool, &allocator->result.homes,
-                 (NameHome){.name = local->name,
-                            .type = local->type,
-                            .words = divide_up(local->bytes, WORD_BYTES),
-                            .in_frame = true,
-                            .location = allocator->frame.local_offsets[i],
-                            .live_first = code_starts[0],
-                            .live_end = code_starts[last]});
     }
 }
 

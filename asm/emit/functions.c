@@ -2,6 +2,7 @@
 #include "asm/emit/body.h"
 
 #include "asm/emit/origins.h"
+#include "asm/emit/source_variables.h"
 #include "asm/report.h"
 #include "support/arith.h"
 
@@ -76,6 +77,7 @@ static void translate(Assembler *as, const FunctionSyntax *syntax, Body *body) {
     for (size_t i = 0; i < count && !as->gave_up; i++) {
         const Statement *statement = &syntax->statements.items[i];
         VEC_PUSH(pool, &body->function.code, translate_statement(body, statement));
+        body->lines[i].expansion = assembler_expansion_number(as, statement->start.line->expansion);
         body->lines[i].assembly = assembler_position(as, statement->start);
         body->lines[i].origin = i > 0 && statement[-1].origin == statement->origin
                                     ? body->lines[i - 1].origin
@@ -142,7 +144,7 @@ static void report_too_long(const Body *body) {
                  MAX_INSTRUCTIONS);
 }
 
-static void add_numbered(const Body *body, const Function *function) {
+static void add_numbered(Body *body, Function *function) {
     if (function->first + body->function.code.count > MAX_INSTRUCTIONS) {
         report_too_long(body);
         return;
@@ -151,6 +153,8 @@ static void add_numbered(const Body *body, const Function *function) {
         add_instruction(body->as->program, body->function.code.items[i], body->lines[i],
                         function->first);
     add_labels(body, function, NULL);
+    function->end = (uint32_t)body->as->program->code.count;
+    emit_source_variables(body, function, NULL);
 }
 
 // Tells the checker what the finished instruction no longer shows.
@@ -202,6 +206,12 @@ static void add_named(Body *body, Function *function) {
         home.live_end += function->first;
         VEC_PUSH(program->pool, &function->names, home);
     }
+    VEC_FOR_EACH (span, &allocation.name_spans)
+        VEC_PUSH(program->pool, &function->name_spans,
+                 (NameSpan){span->name, span->words, function->first + span->first,
+                            function->first + span->end, span->is_write});
+    function->end = (uint32_t)program->code.count;
+    emit_source_variables(body, function, &allocation);
     VEC_FOR_EACH (each, &allocation.unset_names) {
         UnsetName unset = *each;
         unset.name = pool_string(program->pool, unset.name);
@@ -230,6 +240,7 @@ static void add_function(Body *body) {
 
 void emit_functions(Assembler *as) {
     emit_origin_files(as);
+    emit_structures(as);
     Body *bodies = NEW_ARRAY(as->pool, Body, as->functions.count);
     for (size_t i = 0; i < as->functions.count && !as->gave_up; i++)
         translate(as, as->functions.items[i], &bodies[i]);

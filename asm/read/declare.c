@@ -59,7 +59,7 @@ static FunctionSyntax *begin_function(Declarations *declarations, bool is_kernel
 
 // What comes before any .kernel or .func belongs to a kernel that gets its name, and a place in
 // the program, only if it turns out to have instructions.
-static FunctionSyntax *current_function(Declarations *declarations) {
+FunctionSyntax *current_function(Declarations *declarations) {
     if (!declarations->function) {
         FunctionSyntax *function = begin_function(declarations, true);
         function->complete = function->has_signature = true;
@@ -154,11 +154,15 @@ bool declare_initial(Parser *parser, const Expr *initial) {
 
 void declare_end(Declarations *declarations) {
     const FunctionSyntax *function = declarations->function;
-    if (!function || function->name || (!function->registers && !function->locals.count))
+    if (!function || function->name)
         return;
-    report_error(declarations->as,
-                 function->registers ? function->registers->at : function->locals.items[0]->at,
-                 "this belongs to no function");
+    Location at = function->registers      ? function->registers->at
+                  : function->locals.count ? function->locals.items[0]->at
+                  : function->vars.count   ? function->vars.items[0].name->at
+                                           : NOWHERE;
+    if (!at.line)
+        return;
+    report_error(declarations->as, at, "this belongs to no function");
     report_hint(declarations->as, "put it after the .kernel or .func that it is for");
 }
 

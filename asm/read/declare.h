@@ -27,6 +27,8 @@ bool declare_address(Parser *parser, const Expr *address, Location at);
 bool declare_home(Parser *parser, const Token *word, Location at);
 bool declare_initial(Parser *parser, const Expr *initial);
 
+// The function that a line belongs to, which may be a `main` that has no heading.
+FunctionSyntax *current_function(Declarations *declarations);
 // Called where the current function ends: at a heading, or at the end of a file.
 void declare_end(Declarations *declarations);
 void declare_function(Declarations *declarations, const Expr *name, bool is_kernel);
@@ -45,5 +47,15 @@ void declare_stack(Assembler *as, const Expr *bytes);
 void declare_origin_file(Assembler *as, const Expr *number, const Expr *name);
 void declare_origin(Declarations *declarations, const Expr *file, const Expr *line,
                     const Expr *column);
+
+// descriptions.c
+
+void declare_var(Declarations *declarations, VarSyntax var);
+void declare_structure(Assembler *as, const Expr *name, const Expr *bytes);
+void declare_member(Assembler *as, MemberSyntax member);
+// Adds the star of "*64". False, with an error, for another number.
+bool declare_wide_pointer(Parser *parser, TypeSyntax *type, const Token *bits, Location at);
+// The token as a symbol, whatever else it could be.
+Expr *declare_plain_word(Parser *parser, const Token *token, Location at);
 
 #endif

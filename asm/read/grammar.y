@@ -70,10 +70,12 @@ static ExprList append(ExprList list, Expr *item) {
 // A word becomes one of these only at the start of a statement. DEFINE starts the text of a -D.
 %token EQU GLOBAL SHARED LOCAL KERNEL FUNC LAUNCH PRINT STACK REGISTERS FILE LOC UNSUPPORTED
 %token THREADS BLOCK INCLUDE MACRO ENDM REPT ENDR IF IFDEF IFNDEF ELSEIF ELSE ENDIF DEFINE
+%token VAR ENDVAR STRUCT MEMBER
 
 %type <const Token *> word
 %type <Expr *> symbol quoted atom primary expr operand initial shape subscript bound guard
-%type <Expr *> parameter_name
+%type <Expr *> parameter_name source_name place
+%type <TypeSyntax> source_type
 %type <ExprList> operands operand_list exprs expr_list initials dimensions subscripts arguments
 %type <Type> type
 %type <Parameter> element pointer
@@ -97,7 +99,7 @@ static ExprList append(ExprList list, Expr *item) {
 
 %%
 
-statement: instruction | declaration | function | step | setting | control;
+statement: instruction | declaration | function | step | setting | description | control;
 
 // Instructions
 
@@ -244,6 +246,38 @@ setting:
   | FILE atom quoted        { declare_origin_file(parser->as, $atom, $quoted); }
   | LOC atom atom           { declare_origin(parser->declarations, $2, $3, NULL); }
   | LOC atom atom atom      { declare_origin(parser->declarations, $2, $3, $4); };
+
+// A compiler's account of its source's variables and types.
+description:
+    VAR source_type[type] source_name[name] dimensions place END {
+        $type.dimensions = $dimensions.first;
+        declare_var(parser->declarations, (VarSyntax){$name, $type, .place = $place});
+    }
+  | VAR source_name[name] place END {
+        declare_var(parser->declarations, (VarSyntax){$name, .place = $place});
+    }
+  | ENDVAR ended_names
+  | STRUCT symbol ',' expr END { declare_structure(parser->as, $symbol, $expr); }
+  | MEMBER source_type[type] source_name[name] dimensions ',' expr END {
+        $type.dimensions = $dimensions.first;
+        declare_member(parser->as, (MemberSyntax){$name, $expr, $type});
+    };
+
+place: %empty { $$ = NULL; } | ',' operand { $$ = $operand; };
+ended_names: ended_name | ended_names ',' ended_name;
+ended_name: source_name { declare_var(parser->declarations, (VarSyntax){$1, .is_end = true}); };
+
+source_type:
+    symbol                      { $$ = (TypeSyntax){.base = $1}; }
+  | source_type '*'             { $$ = $1; $$.pointers++; }
+  | source_type '*' INTEGER     { $$ = $1; REQUIRE(declare_wide_pointer(parser, &$$, $3, @3)); };
+
+// The source language knows nothing of registers, so its variables may be spelled like them.
+source_name:
+    symbol
+  | REGISTER    { $$ = declare_plain_word(parser, $1, @1); }
+  | SPECIAL     { $$ = declare_plain_word(parser, $1, @1); }
+  | IOTA        { $$ = declare_plain_word(parser, $1, @1); };
 
 // These decide what is read next, so the reader acts on them. It reads .macro lines itself.
 control:

@@ -4,6 +4,7 @@
 #include "isa/binary/encoding.h"
 #include "isa/binary/tables.h"
 #include "isa/binary/verify.h"
+#include "isa/holding.h"
 #include "support/arith.h"
 
 #include <inttypes.h>
@@ -178,7 +179,14 @@ static const char *read_program(Program *program, ElfStatus status, const ElfFil
     const char *problem = read_tables(program, file);
     if (!problem)
         problem = read_code(program, file);
-    return problem ? problem : program_verify(program);
+    if (!problem)
+        problem = program_verify(program);
+    if (!problem)
+        problem = debug_info_verify(program);
+    if (!problem && !elf_find_section(file, ".simt.debug"))
+        VEC_FOR_EACH (function, &program->functions)
+            holdings_recover_spans(program, function);
+    return problem;
 }
 
 Program *binary_read(Pool *pool, const char *name, const void *bytes, size_t length,

@@ -169,6 +169,7 @@ static void stream_file(Stream *stream, const Source **file) {
 static void stream_line(Stream *stream, Line *line) {
     stream_position(stream, &line->assembly);
     stream_position(stream, &line->origin);
+    ADDED_WORD(line->expansion);
 }
 
 static void stream_label(Stream *stream, Label *label) {
@@ -195,6 +196,70 @@ static void stream_local_use(Stream *stream, LocalUse *use) {
 
 static void stream_index(Stream *stream, uint32_t *index) {
     WORD(*index);
+}
+
+static void stream_source_type(Stream *stream, SourceType *type) {
+    WORD(type->scalar);
+    WORD(type->structure);
+    WORD(type->pointers);
+    WORD(type->has_wide_pointers);
+    WORD(type->rank);
+    for (unsigned i = 0; i < type->rank && i < MAX_DIMENSIONS; i++)
+        WORD(type->dimensions[i]);
+}
+
+static void stream_member(Stream *stream, Member *member) {
+    STRING(member->name);
+    WORD(member->offset);
+    stream_source_type(stream, &member->type);
+}
+
+static void stream_structure(Stream *stream, Structure *structure) {
+    STRING(structure->name);
+    WORD(structure->bytes);
+    RECORDS(&structure->members, stream_member);
+}
+
+static void stream_variable_place(Stream *stream, VariablePlace *place) {
+    WORD(place->first);
+    WORD(place->is_address);
+    OPERAND(place->base);
+    OPERAND(place->index);
+    OPERAND(place->offset);
+    WORD(place->scale_shift);
+}
+
+static void stream_source_variable(Stream *stream, SourceVariable *variable) {
+    STRING(variable->name);
+    stream_source_type(stream, &variable->type);
+    WORD(variable->first);
+    WORD(variable->end);
+    RECORDS(&variable->places, stream_variable_place);
+}
+
+static void stream_name_span(Stream *stream, NameSpan *span) {
+    WORD(span->name);
+    WORD(span->words);
+    WORD(span->first);
+    WORD(span->end);
+    WORD(span->is_write);
+}
+
+static void stream_expansion(Stream *stream, ExpansionSite *site) {
+    STRING(site->what);
+    WORD(site->file);
+    WORD(site->line);
+    WORD(site->column);
+    WORD(site->outer);
+}
+
+static void stream_debug(Stream *stream, Program *program) {
+    RECORDS(&program->expansions, stream_expansion);
+    RECORDS(&program->structures, stream_structure);
+    VEC_FOR_EACH (function, &program->functions) {
+        RECORDS(&function->name_spans, stream_name_span);
+        RECORDS(&function->variables, stream_source_variable);
+    }
 }
 
 static void stream_settings(Stream *stream, Program *program) {
@@ -239,6 +304,7 @@ const ProgramTable program_tables[] = {
     {".simt.variables", stream_variables, false}, {".simt.steps", stream_steps, false},
     {".simt.files", stream_files, true},          {".simt.lines", stream_lines, true},
     {".simt.labels", stream_labels, true},        {".simt.checks", stream_checks, true},
+    {".simt.debug", stream_debug, true},
 };
 
 const size_t program_table_count = COUNT_OF(program_tables);

@@ -11,6 +11,9 @@ const char *program_verify(const Program *program);
 const char *instruction_verify(const Program *program, const Function *function,
                                const Instruction *instruction);
 
+// After program_verify.
+const char *debug_info_verify(const Program *program);
+
 // Whether it is a constant, or the address of something that the program has.
 bool operand_is_fixed(const Program *program, const Operand *operand);
 

@@ -153,6 +153,19 @@ void disassembler_add(const Disassembler *disassembler, uint32_t instruction, Te
     }
 }
 
+void disassembler_add_place(const Disassembler *disassembler, uint32_t function,
+                            const VariablePlace *place, Type type, Text *text) {
+    Instruction access = {
+        .scale_shift = place->scale_shift,
+        .operands = {
+            [SLOT_BASE] = place->base, [SLOT_INDEX] = place->index, [SLOT_OFFSET] = place->offset}};
+    Writer writer = {disassembler, disassembler->program, function, &access, text};
+    if (place->is_address)
+        add_address(&writer);
+    else
+        add_operand(&writer, &place->base, type);
+}
+
 Disassembler *disassembler_new(Pool *pool, const Program *program) {
     Disassembler *disassembler = NEW(pool, Disassembler);
     disassembler->program = program;

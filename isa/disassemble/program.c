@@ -2,6 +2,7 @@
 #include "isa/disassemble.h"
 
 #include "isa/disassemble/source_names.h"
+#include "isa/disassemble/source_variables.h"
 #include "isa/spelling.h"
 #include "isa/values.h"
 #include "support/arith.h"
@@ -182,17 +183,21 @@ static void add_heading(const Function *function, Text *text) {
 
 static void add_body(const Disassembler *disassembler, uint32_t index, Text *text) {
     const Function *function = &disassembler->program->functions.items[index];
+    Pool *scratch = pool_new(text->pool);
+    const Text *variables = disassemble_source_variables(scratch, disassembler, index);
     for (uint32_t i = function->first; i <= function->end; i++) {
         if (disassembler->labels[i + index]) {
             spell_symbol(disassembler->labels[i + index], text);
             text_add(text, ":\n");
         }
+        text_add(text, text_string(&variables[i - function->first]));
         if (i < function->end) {
             text_add(text, "    ");
             disassembler_add(disassembler, i, text);
             text_add_char(text, '\n');
         }
     }
+    pool_destroy(scratch);
 }
 
 static void start_paragraph(size_t start, Text *text) {
@@ -254,6 +259,7 @@ void disassemble_program(const Program *program, Text *text) {
         text_printf(text, ".stack %" PRIu32 "\n", program->stack_bytes);
     VEC_FOR_EACH (variable, &program->variables)
         add_variable(program, variable, text);
+    disassemble_structures(program, text);
     add_functions(program, start, text);
     if (program->steps.count > 0)
         start_paragraph(start, text);

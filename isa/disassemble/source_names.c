@@ -84,6 +84,12 @@ static void name_hidden_symbols(Namer *namer, uint32_t index) {
         if (parameter->name)
             add(&namer->locals, parameter->name, index);
     visit_operands(namer, index, name_symbol);
+    VEC_FOR_EACH (variable, &namer->view->functions.items[index].variables) {
+        VEC_FOR_EACH (place, &variable->places) {
+            name_symbol(namer, index, &place->base);
+            name_symbol(namer, index, &place->offset);
+        }
+    }
 }
 
 static void name_labels(Namer *namer, uint32_t index) {

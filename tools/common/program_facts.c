@@ -11,16 +11,3 @@ uint64_t instruction_registers(const Instruction *instruction) {
     }
     return count;
 }
-
-const Variable *program_global_at(const Program *program, uint32_t address) {
-    VEC_FOR_EACH (variable, &program->variables)
-        if (variable->space == SPACE_GLOBAL && address - variable->address < variable->bytes)
-            return variable;
-    return NULL;
-}
-
-uint32_t source_lines_at_hand(const Source *source) {
-    if (!source || !source->text || source->line_count == 0)
-        return 0;
-    return source->line_count - (source_line(source, source->line_count).length == 0);
-}

@@ -6,9 +6,5 @@
 
 // One more than the highest register that the instruction uses.
 uint64_t instruction_registers(const Instruction *instruction);
-// The global that holds an address, or NULL.
-const Variable *program_global_at(const Program *program, uint32_t address);
-// The lines whose text is at hand. A file that ends in a newline has no line after it.
-uint32_t source_lines_at_hand(const Source *source);
 
 #endif

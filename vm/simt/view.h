@@ -58,4 +58,19 @@ static inline LaneMask warp_acting_lanes(const Warp *warp) {
     return warp->path.lanes & (nonzero ^ op->guard_flip);
 }
 
+// The lanes in which a register has yet to get the result of a global atomic that has issued, or of
+// a load that must follow one. Until then it holds whatever it held before.
+static inline LaneMask warp_lanes_awaiting(const Warp *warp, unsigned number) {
+    const PendingWrites *pending = warp->block->core->pending;
+    LaneMask lanes = 0;
+    for (size_t i = 0; pending && i < pending->list.count; i++) {
+        const PendingWrite *write = &pending->list.items[i];
+        const Operand *result = &write->op->instruction->operands[SLOT_DEST];
+        if (write->warp == warp && result->kind == OPERAND_REGISTER &&
+            number - result->index < result->words)
+            lanes |= write->access.lanes[SPACE_GLOBAL];
+    }
+    return lanes;
+}
+
 #endif

@@ -1,0 +1,18 @@
+// Small things to ask of a string.
+#ifndef SUPPORT_STRINGS_H
+#define SUPPORT_STRINGS_H
+
+#include <stdbool.h>
+#include <string.h>
+
+static inline bool starts_with(const char *string, const char *start) {
+    return strncmp(string, start, strlen(start)) == 0;
+}
+
+bool ends_with(const char *string, const char *end);
+// Cuts the spaces from both ends.
+char *trim(char *string);
+// For qsort, on an array of strings.
+int compare_strings(const void *left, const void *right);
+
+#endif
