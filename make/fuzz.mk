@@ -32,5 +32,4 @@ $(ALL_FUZZ_TARGETS:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/test/
 	$(LINK) -fsanitize=fuzzer -o $@ $(filter %.o,$^) $(filter %.a,$^) $(LIB_LIBS) $(LDLIBS)
 
 $(BUILD)/fuzzers/dap_framing: $(BUILD)/obj/tools/debugger/dap/framing.o
-$(BUILD)/fuzzers/expression: $(filter $(BUILD)/obj/tools/debugger/expression/%,$(TOOL_OBJECTS))
 $(BUILD)/fuzzers/machine: private LDFLAGS += -Wl,--wrap=file_read

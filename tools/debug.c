@@ -55,10 +55,10 @@ static bool read_script(Invocation *invocation, const DebugOptions *options, Scr
 }
 
 static ExitStatus converse(Session *session, const DebugOptions *options, const Script *script) {
-    Debugger *debugger = debugger_open(session, options->history, (FrontEnd){0});
-    bool succeeded = options->tui ? tui_run(debugger, script, &session->invocation->diagnostics)
+    Debugger *debugger = debugger_attach(session, options->history);
+    bool succeeded = options->tui ? tui_run(debugger, script, session->invocation)
                                   : prompt_run(debugger, script, options->batch);
-    ExitStatus status = succeeded ? debugger->status : STATUS_BAD_INPUT;
+    ExitStatus status = succeeded ? (ExitStatus)debugger->status : STATUS_BAD_INPUT;
     if (!debugger->has_ended && session->outputs.count > 0)
         diag_warning(&session->invocation->diagnostics, NO_SPAN,
                      "the run did not reach its end, so '%s' was not written",

@@ -1,5 +1,5 @@
 // The debugger's expressions, read and worked out in a warp that is part of the way through a call.
-#include "tools/debugger/expression/expression.h"
+#include "analysis/debugger/expression/expression.h"
 #include "asm/assemble.h"
 #include "lib/run.h"
 #include "test/fuzz/fuzz.h"
@@ -12,7 +12,13 @@ static const char PROGRAM[] = ".global f32 y[40] = iota\n"
                               ".global f16 half = 1.5\n"
                               ".shared i32 tile[2][8]\n"
                               ".shared f64 rest[]\n"
+                              ".struct node, 16\n"
+                              ".member i16 tags[2], 0\n"
+                              ".member node *64 next, 8\n"
                               ".func f(i32 %a, f32 *%p) -> i32\n"
+                              ".var node item, [%p]\n"
+                              ".var node packed, %v\n"
+                              ".var u8 seven, 7\n"
                               ".local i16 buffer[6]\n"
                               "    load.v4 %v, [%p]\n"
                               "    cvt.f64.i32 %d, %a\n"
@@ -46,10 +52,10 @@ static Paused pause_in_call(const Trial *trial) {
         expect(trial, device_run(device, (Moment){NO_LIMIT, issued}) == DEVICE_PAUSED,
                "the run reaches the label");
         const Warp *warp = device_blocks(pool, device).items[0]->warps;
-        const Op *op = warp->path.pc;
+        const Op *op = warp_pc(warp);
         if (op->index == program->labels.items[0].instruction)
-            return (Paused){{program, warp->block->launch->launch, op->function, op->index, false},
-                            {device, warp, .lane = 3, .cycle = device_now(device).cycle}};
+            return (Paused){{program, warp->block->launch->launch, op->function, op->index},
+                            {device, warp, .lane = 3, .op = op, .cycle = device_now(device).cycle}};
     }
 }
 

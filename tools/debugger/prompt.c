@@ -154,7 +154,7 @@ static void read_from_terminal(const Prompt *prompt) {
 bool prompt_run(Debugger *debugger, const Script *script, bool batch) {
     Prompt prompt = {debugger, interpreter_new(debugger)};
     bool is_terminal = isatty(STDIN_FILENO) && console_out_is_terminal();
-    debugger->front_end = (FrontEnd){.interrupted = is_interrupted};
+    debugger->interrupt = (Interrupt){is_interrupted, NULL};
     if (is_terminal && !batch && script->count == 0)
         execute(
             &prompt,

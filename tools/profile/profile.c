@@ -2,7 +2,7 @@
 
 #include "support/arith.h"
 #include "support/demangle.h"
-#include "tools/session/summary.h"
+#include "vm/describe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -71,7 +71,7 @@ const char *section_title(Pool *pool, const Profile *profile, const Section *sec
     const Launch *launch = section->statistics.launch;
     Text title = {.pool = pool};
     if (section->launch_count == 1) {
-        summary_add_launch(profile->program, launch, &title);
+        describe_launch(profile->program, launch, &title);
     } else {
         const char *name = demangle(pool, profile->program->functions.items[launch->kernel].name);
         text_add_printable(&title, name, strlen(name));

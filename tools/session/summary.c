@@ -2,6 +2,7 @@
 
 #include "support/demangle.h"
 #include "tools/common/words.h"
+#include "vm/describe.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -31,26 +32,6 @@ static void add_scaled(Text *text, double value, double step, const char *const 
 
 static void add_bytes(uint64_t bytes, Text *text) {
     add_scaled(text, (double)bytes, 1024, (const char *[]){"bytes", "KiB", "MiB", "GiB"});
-}
-
-static void add_shape(Text *text, Dim3 shape) {
-    if (shape.z > 1)
-        text_printf(text, "(%u, %u, %u)", shape.x, shape.y, shape.z);
-    else if (shape.y > 1)
-        text_printf(text, "(%u, %u)", shape.x, shape.y);
-    else
-        text_printf(text, "%u", shape.x);
-}
-
-void summary_add_launch(const Program *program, const Launch *launch, Text *text) {
-    add_kernel_name(program, launch->kernel, text);
-    text_add(text, "<<<");
-    add_shape(text, launch->grid);
-    text_add(text, ", ");
-    add_shape(text, launch->block);
-    if (launch->shared_bytes > 0)
-        text_printf(text, ", %u", launch->shared_bytes);
-    text_add(text, ">>>");
 }
 
 static void begin_row(Text *text, const char *title) {
@@ -168,7 +149,7 @@ static void add_slots(Text *text, const Counts *counts) {
 
 static void add_launch_details(const Run *run, size_t index, Text *text) {
     LaunchStatistics launch = run_launch_statistics(run, index);
-    summary_add_launch(run->program, launch.launch, text);
+    describe_launch(run->program, launch.launch, text);
     if (run->timed && device_launch_count(run->device) > 1) {
         text_add(text, ": ");
         add_count(text, launch.cycles, "cycle", "cycles");
@@ -187,11 +168,11 @@ static void add_launch_details(const Run *run, size_t index, Text *text) {
 static void add_kernel_table(const Run *run, Text *text) {
     typedef struct {
         uint64_t launches, cycles, instructions;
-    } Row;
-    Row *rows = NEW_ARRAY(text->pool, Row, run->program->functions.count);
+    } KernelRow;
+    KernelRow *rows = NEW_ARRAY(text->pool, KernelRow, run->program->functions.count);
     for (size_t i = 0; i < device_launch_count(run->device); i++) {
         LaunchStatistics launch = run_launch_statistics(run, i);
-        Row *row = &rows[launch.launch->kernel];
+        KernelRow *row = &rows[launch.launch->kernel];
         row->launches++;
         row->cycles += launch.cycles;
         row->instructions += launch.counts.warp_instructions;
@@ -248,7 +229,7 @@ void summary_progress(const Run *run, Text *text) {
     if (planned != 1 || begun == 0)
         text_printf(text, "launch %zu of %zu%s", begun, planned, begun > 0 ? ", " : "");
     if (begun > 0)
-        summary_add_launch(run->program, run_launch_statistics(run, begun - 1).launch, text);
+        describe_launch(run->program, run_launch_statistics(run, begun - 1).launch, text);
     Moment now = device_now(run->device);
     if (run->timed)
         text_printf(text, " at cycle %" PRIu64 ",", now.cycle);

@@ -9,7 +9,4 @@ void summary_write(const Run *run, Text *text);
 // Where an unfinished run has got to, with no newline.
 void summary_progress(const Run *run, Text *text);
 
-// "saxpy<<<4, 256>>>"
-void summary_add_launch(const Program *program, const Launch *launch, Text *text);
-
 #endif

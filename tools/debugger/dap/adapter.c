@@ -95,6 +95,8 @@ static void serve(Adapter *adapter, const Message *message) {
         if (request.then_event)
             connection_send_event(&adapter->connection, request.then_event, json_object());
     }
+    if (adapter->debugger)
+        announce_breakpoints(adapter);
     if (adapter->owes_stop)
         adapter_announce_stop(adapter);
     pool_destroy(pool);

@@ -2,9 +2,9 @@
 #ifndef TOOLS_DEBUGGER_DAP_ADAPTER_H
 #define TOOLS_DEBUGGER_DAP_ADAPTER_H
 
+#include "analysis/debugger/scope.h"
 #include "tools/debugger/dap/connection.h"
 #include "tools/debugger/front_ends.h"
-#include "tools/debugger/sight.h"
 
 // The one thread that is listed when no warp is in focus, so that globals can still be read.
 enum { MACHINE_THREAD = INT32_MAX };
@@ -22,6 +22,7 @@ typedef enum {
     // These are the parts of `expression`.
     HANDLE_LANES,
     HANDLE_ELEMENTS,
+    HANDLE_MEMBERS,
 } HandleKind;
 
 // What a frameId or a variablesReference stands for. It lasts until the run moves.
@@ -33,12 +34,13 @@ typedef struct {
     const char *expression;
 } Handle;
 
-// A breakpoint that the client asked for. Each request replaces those of one group.
+// A breakpoint that the client knows of. Each request replaces those of one group.
 typedef struct {
     const char *group, *key;
     const char *reason; // For the stopped event.
     unsigned number;
     bool is_wanted;
+    bool is_disabled; // As the client was last told.
 } ClientBreakpoint;
 
 typedef enum {
@@ -66,7 +68,7 @@ typedef struct {
     Pool *pool;
     Connection connection;
     json_int_t first_line, first_column; // 0 or 1, as the client counts.
-    bool takes_invalidated;
+    bool takes_invalidated, takes_uris;
     bool is_configured, is_disconnected;
     Target *target;
     Debugger *debugger; // NULL until a launch has succeeded.
@@ -110,6 +112,8 @@ bool adapter_is_interrupted(void *adapter);
 // breakpoints.c
 Handler serve_set_breakpoints, serve_set_function_breakpoints, serve_set_instruction_breakpoints,
     serve_set_exception_breakpoints, serve_data_breakpoint_info, serve_set_data_breakpoints;
+// Tells the client of those that commands have added, changed or deleted since it last heard.
+void announce_breakpoints(Adapter *adapter);
 
 // threads.c
 Handler serve_threads, serve_stack_trace;
@@ -130,7 +134,7 @@ bool handle_find_frame(Request *request, Handle *frame);
 Handler serve_source, serve_disassemble;
 void target_find_paths(Target *target);
 // The file that a Source of the protocol names, as in Position, or 0.
-uint32_t source_file(const Adapter *adapter, json_t *source);
+uint32_t source_file(const Request *request, json_t *source);
 // The line that the client is shown for an instruction.
 Position shown_position(const Adapter *adapter, uint32_t instruction);
 // Adds `key` for the source, and "line" and "column". It adds nothing if there is no file.

@@ -8,7 +8,7 @@
 
 // One item of a client's list.
 typedef struct {
-    const char *place; // A location, or for a watchpoint, a dataId. NULL if it cannot be set.
+    const char *place; // A location, or what set_watchpoint takes. NULL if it cannot be set.
     const char *condition;
 } Wish;
 
@@ -20,9 +20,11 @@ typedef struct {
                        Diagnostics *diagnostics);
 } Kind;
 
-// A dataId is an expression. Unless that is a global, "@BLOCK.WARP.LANE " comes before it.
-static Breakpoint *set_watchpoint(Debugger *debugger, const char *id, const char *condition,
+// A dataId is an expression. Unless that is a global, "@BLOCK.WARP.LANE " comes before it. A place
+// is a digit for the uses to watch, and then the dataId.
+static Breakpoint *set_watchpoint(Debugger *debugger, const char *place, const char *condition,
                                   Diagnostics *diagnostics) {
+    const char *id = place + 1;
     Focus before = debugger->focus;
     uint64_t block, warp, lane;
     int length = 0;
@@ -30,7 +32,8 @@ static Breakpoint *set_watchpoint(Debugger *debugger, const char *id, const char
                             &length) == 3;
     if (has_owner && !debugger_set_focus(debugger, block, warp, lane, diagnostics))
         return NULL;
-    Breakpoint *watchpoint = debugger_watch(debugger, id + length, condition, diagnostics);
+    Breakpoint *watchpoint =
+        debugger_watch(debugger, (Uses)(place[0] - '0'), id + length, condition, diagnostics);
     if (has_owner && debugger_find_warp(debugger, before.warp))
         debugger_set_focus(debugger, before.warp.block, before.warp.index, before.lane,
                            diagnostics);
@@ -55,8 +58,29 @@ static Breakpoint *keep_or_set(Request *request, const Kind *kind, Wish wish,
     if (added)
         VEC_PUSH(pool, &target->breakpoints,
                  (ClientBreakpoint){pool_string(pool, kind->group), pool_string(pool, key),
-                                    kind->reason, added->number, true});
+                                    kind->reason, added->number, true, false});
     return added;
+}
+
+// If it was asked for at a line, it is shown at that one or the next that has code.
+static json_t *describe_breakpoint(const Adapter *adapter, const Breakpoint *breakpoint,
+                                   Position asked) {
+    json_t *described =
+        json_pack("{sb sI}", "verified", breakpoint->enabled, "id", (json_int_t)breakpoint->number);
+    if (!breakpoint->enabled)
+        json_put(&described, "message", json_string("disabled in the console"));
+    if (breakpoint->uses)
+        return described;
+    const Program *program = adapter->debugger->program;
+    uint32_t instruction = breakpoint->sites.items[0].instruction;
+    Position position =
+        asked.file ? (Position){asked.file, instruction_line_from(program, instruction, asked), 0}
+                   : shown_position(adapter, instruction);
+    put_position(adapter, &described, "source", position);
+    json_object_del(described, "column"); // It belongs to the whole line.
+    json_put(&described, "instructionReference",
+             json_address(instruction_address(program, instruction)));
+    return described;
 }
 
 static json_t *grant(Request *request, const Kind *kind, Wish wish) {
@@ -69,20 +93,69 @@ static json_t *grant(Request *request, const Kind *kind, Wish wish) {
     if (!breakpoint)
         return json_pack("{sb ss so}", "verified", false, "reason", "failed", "message",
                          json_text(complaint(&diagnostics)));
-    json_t *granted = json_pack("{sb sI}", "verified", true, "id", (json_int_t)breakpoint->number);
-    if (breakpoint->sites.count > 0) {
-        const Program *program = request->debugger->program;
-        uint32_t instruction = breakpoint->sites.items[0].instruction;
-        Line line = program_line(program, instruction);
-        put_position(request->adapter, &granted, "source",
-                     !kind->file ? shown_position(request->adapter, instruction)
-                     : line.assembly.file == kind->file ? line.assembly
-                                                        : line.origin);
-        json_object_del(granted, "column"); // It belongs to the whole line.
-        json_put(&granted, "instructionReference",
-                 json_address(instruction_address(program, instruction)));
+    Position asked = {0};
+    if (kind->file)
+        location_is_line(request->pool, request->debugger->program, 0, wish.place, &asked,
+                         &diagnostics);
+    return describe_breakpoint(request->adapter, breakpoint, asked);
+}
+
+static const char *group_of_file(Pool *pool, uint32_t file) {
+    return pool_printf(pool, "file %" PRIu32, file);
+}
+
+static const char *place_of_line(Pool *pool, const Program *program, uint32_t file,
+                                 long long line) {
+    return file ? pool_printf(pool, "%s:%lld", program->files.items[file - 1]->name, line) : NULL;
+}
+
+static void send_change(Adapter *adapter, const char *reason, json_t *breakpoint) {
+    connection_send_event(&adapter->connection, "breakpoint",
+                          json_pack("{ss so}", "reason", reason, "breakpoint", breakpoint));
+}
+
+// The editor takes a new breakpoint for one of its own on that line, with no condition, and will
+// list it from then on. So it joins the group of its file.
+static void adopt(Adapter *adapter, const Breakpoint *breakpoint) {
+    Pool *pool = adapter->target->invocation.pool;
+    Position at = breakpoint->uses
+                      ? (Position){0}
+                      : shown_position(adapter, breakpoint->sites.items[0].instruction);
+    const char *place = place_of_line(pool, adapter->debugger->program, at.file, at.line);
+    VEC_PUSH(pool, &adapter->target->breakpoints,
+             (ClientBreakpoint){place ? group_of_file(pool, at.file) : "console",
+                                place ? pool_printf(pool, "%s\n", place) : "", "breakpoint",
+                                breakpoint->number, true, !breakpoint->enabled});
+    send_change(adapter, "new", describe_breakpoint(adapter, breakpoint, (Position){0}));
+}
+
+void announce_breakpoints(Adapter *adapter) {
+    Target *target = adapter->target;
+    size_t kept = 0;
+    VEC_FOR_EACH (known, &target->breakpoints) {
+        const Breakpoint *breakpoint = debugger_find_breakpoint(adapter->debugger, known->number);
+        if (!breakpoint) {
+            send_change(adapter, "removed",
+                        json_pack("{sb sI}", "verified", false, "id", (json_int_t)known->number));
+            continue;
+        }
+        if (known->is_disabled == breakpoint->enabled) {
+            json_t *changed = describe_breakpoint(adapter, breakpoint, (Position){0});
+            json_object_del(changed, "source"); // It has not moved.
+            json_object_del(changed, "line");
+            send_change(adapter, "changed", changed);
+        }
+        known->is_disabled = !breakpoint->enabled;
+        target->breakpoints.items[kept++] = *known;
     }
-    return granted;
+    target->breakpoints.count = kept;
+    VEC_FOR_EACH (breakpoint, &adapter->debugger->breakpoints) {
+        bool is_known = false;
+        VEC_FOR_EACH (known, &target->breakpoints)
+            is_known |= known->number == breakpoint->number;
+        if (!is_known)
+            adopt(adapter, breakpoint);
+    }
 }
 
 static void delete_unwanted(Request *request) {
@@ -120,17 +193,15 @@ static json_t *replace_group(Request *request, const Kind *kind) {
 static const char *read_line(Request *request, json_t *item, uint32_t file) {
     long long line =
         request_integer(request, item, "line", REQUIRED) + 1 - request->adapter->first_line;
-    return file ? pool_printf(request->pool, "%s:%lld",
-                              request->debugger->program->files.items[file - 1]->name, line)
-                : NULL;
+    return place_of_line(request->pool, request->debugger->program, file, line);
 }
 
 json_t *serve_set_breakpoints(Request *request) {
     json_t *source = json_object_get(request->arguments, "source");
     if (!json_is_object(source))
         diag_error(&request->diagnostics, NO_SPAN, "'source' must be an object");
-    uint32_t file = source_file(request->adapter, source);
-    const char *group = pool_printf(request->pool, "file %" PRIu32, file);
+    uint32_t file = source_file(request, source);
+    const char *group = group_of_file(request->pool, file);
     return replace_group(request, &(Kind){group, "breakpoint", file, read_line, debugger_break});
 }
 
@@ -157,9 +228,14 @@ json_t *serve_set_instruction_breakpoints(Request *request) {
 
 static const char *read_data(Request *request, json_t *item, uint32_t file) {
     (void)file;
-    if (strcmp(request_text(request, item, "accessType", "write"), "write") != 0)
-        diag_error(&request->diagnostics, NO_SPAN, "only writes can be watched");
-    return request_text(request, item, "dataId", NULL);
+    const char *type = request_text(request, item, "accessType", "write");
+    unsigned uses = strcmp(type, "write") == 0       ? USES_WRITE
+                    : strcmp(type, "read") == 0      ? USES_READ
+                    : strcmp(type, "readWrite") == 0 ? USES_READ | USES_WRITE
+                                                     : 0;
+    if (!uses)
+        diag_error(&request->diagnostics, NO_SPAN, "'accessType' must be read, write or readWrite");
+    return pool_printf(request->pool, "%u%s", uses, request_text(request, item, "dataId", NULL));
 }
 
 json_t *serve_set_data_breakpoints(Request *request) {
@@ -196,6 +272,6 @@ json_t *serve_data_breakpoint_info(Request *request) {
             pool_printf(request->pool, "%s of block %" PRIu64 ", warp %" PRIu32 ", lane %u",
                         expression, warp.block, warp.index, frame.focus.lane);
     }
-    return json_pack("{so so s[s]}", "dataId", json_text(id), "description", json_text(description),
-                     "accessTypes", "write");
+    return json_pack("{so so s[sss]}", "dataId", json_text(id), "description",
+                     json_text(description), "accessTypes", "write", "read", "readWrite");
 }

@@ -2,6 +2,7 @@
 #include "tools/debugger/dap/adapter.h"
 
 #include "tools/common/console.h"
+#include "tools/debugger/dap/uri.h"
 
 #include <errno.h>
 #include <string.h>
@@ -31,6 +32,8 @@ json_t *serve_initialize(Request *request) {
     adapter->first_column = !json_is_false(json_object_get(request->arguments, "columnsStartAt1"));
     adapter->takes_invalidated =
         request_flag(request, request->arguments, "supportsInvalidatedEvent");
+    adapter->takes_uris =
+        strcmp(request_text(request, request->arguments, "pathFormat", ""), "uri") == 0;
     json_t *body = json_object();
     for (size_t i = 0; i < COUNT_OF(capabilities); i++)
         json_put(&body, capabilities[i], json_true());
@@ -41,11 +44,14 @@ json_t *serve_initialize(Request *request) {
 static bool read_command_line(Request *request, Target *target) {
     Invocation *invocation = &target->invocation;
     Pool *pool = invocation->pool;
-    const char *program = request_text(request, request->arguments, "program", NULL);
+    const char *program =
+        path_from_uri(pool, request_text(request, request->arguments, "program", NULL));
     json_t *list = request_list(request, request->arguments, "args", JSON_STRING);
     StringList words = {0};
     for (size_t i = 0; i < json_array_size(list); i++)
-        VEC_PUSH(pool, &words, pool_string(pool, json_string_value(json_array_get(list, i))));
+        VEC_PUSH(
+            pool, &words,
+            pool_string(pool, path_from_uri(pool, json_string_value(json_array_get(list, i)))));
     Arguments arguments = {0};
     VEC_PUSH(pool, &arguments.operands, pool_string(pool, program));
     DebugOptions *options = &target->options;
@@ -68,7 +74,7 @@ static bool read_launch(Request *request, Target *target) {
         request_flag(request, arguments, "stopOnEntry") && !target->never_stops;
     target->stops_at_end = request_flag(request, arguments, "stopAtEnd") && !target->never_stops;
     target->shows_assembly = request_flag(request, arguments, "showAssembly");
-    const char *folder = request_text(request, arguments, "cwd", "");
+    const char *folder = path_from_uri(request->pool, request_text(request, arguments, "cwd", ""));
     if (read_command_line(request, target) && *folder && chdir(folder) != 0)
         diag_error(&request->diagnostics, NO_SPAN, "cannot work in '%s': %s", folder,
                    strerror(errno));
@@ -107,9 +113,8 @@ json_t *serve_launch(Request *request) {
         target_close(adapter);
         return NULL;
     }
-    adapter->debugger =
-        debugger_open(&target->session, target->options.history,
-                      (FrontEnd){.context = adapter, .interrupted = adapter_is_interrupted});
+    adapter->debugger = debugger_attach(&target->session, target->options.history);
+    adapter->debugger->interrupt = (Interrupt){adapter_is_interrupted, adapter};
     target->interpreter = interpreter_new(adapter->debugger);
     target_find_paths(target);
     handles_forget(adapter);

@@ -1,7 +1,7 @@
 // Reading a request's arguments, and wording what is said back.
+#include "support/numeral.h"
 #include "tools/debugger/dap/adapter.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const type_names[] = {
@@ -59,11 +59,11 @@ json_t *request_list(Request *request, json_t *object, const char *key, json_typ
 
 uint32_t request_address(Request *request, json_t *object, const char *key) {
     const char *text = request_text(request, object, key, NULL);
-    char *end;
-    unsigned long long address = strtoull(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
-    if (!has_failed(request) && (end == text || *end || address > UINT32_MAX))
+    Numeral address = numeral_read(text, strlen(text));
+    if (!has_failed(request) && (address.length == 0 || text[address.length] ||
+                                 address.kind != NUMERAL_WHOLE || address.magnitude > UINT32_MAX))
         diag_error(&request->diagnostics, NO_SPAN, "'%s' must be an address, not '%s'", key, text);
-    return (uint32_t)address + (uint32_t)request_integer(request, object, "offset", 0);
+    return (uint32_t)address.magnitude + (uint32_t)request_integer(request, object, "offset", 0);
 }
 
 const char *complaint(const Diagnostics *diagnostics) {

@@ -1,8 +1,6 @@
 // Moving the run for an editor, and telling it where the run stopped.
 #include "tools/debugger/dap/adapter.h"
 
-#include "tools/debugger/travel/journey.h"
-
 #include <string.h>
 
 static bool is_one_of(const char *command, const char *const *words) {
@@ -95,12 +93,13 @@ void adapter_announce_stop(Adapter *adapter) {
     if (is_exception(stop->reason))
         json_put(&body, "text", exception_summary(exception_text(debugger, adapter->handle_pool)));
     connection_send_event(&adapter->connection, "stopped", body);
+    announce_breakpoints(adapter); // One from `tbreak` is gone now.
     adapter->owes_stop = adapter->is_seen_running = false;
 }
 
 static void announce_exit(Adapter *adapter) {
     connection_send_event(&adapter->connection, "exited",
-                          json_pack("{si}", "exitCode", (int)adapter->debugger->status));
+                          json_pack("{si}", "exitCode", adapter->debugger->status));
     connection_send_event(&adapter->connection, "terminated", NULL);
     adapter->is_seen_running = false;
 }
@@ -138,9 +137,9 @@ static void show_stop_message(Adapter *adapter, Pool *pool) {
 static void focus_on_running_path(Debugger *debugger, Diagnostics *diagnostics) {
     const Warp *warp = debugger_warp(debugger);
     StopReason reason = debugger->stop.reason;
-    if (warp && !(warp->path.lanes >> debugger->focus.lane & 1) &&
+    if (warp && !(warp_active_mask(warp) >> debugger->focus.lane & 1) &&
         (reason == STOP_STEP || reason == STOP_START || reason == STOP_INTERRUPTED))
-        debugger_set_focus(debugger, warp->block->index, warp->index, sight_first_lane(warp),
+        debugger_set_focus(debugger, warp->block->index, warp->index, warp_first_lane(warp),
                            diagnostics);
 }
 
@@ -184,7 +183,7 @@ static bool wants_instructions(Request *request) {
 
 static json_t *ask_step(Request *request, Motion motion, StepKind kind) {
     if (!has_failed(request) && focus_on_thread(request) &&
-        can_step(request->debugger, kind, &request->diagnostics)) {
+        debugger_can_step(request->debugger, kind, &request->diagnostics)) {
         request->adapter->motion = motion;
         request->adapter->step = kind;
     }

@@ -1,6 +1,7 @@
 // The program's files and instructions, as an editor names them.
 #include "tools/common/paths.h"
 #include "tools/debugger/dap/adapter.h"
+#include "tools/debugger/dap/uri.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -36,7 +37,8 @@ void target_find_paths(Target *target) {
             paths[i] = path_on_disk(pool, program->files.items[i]->name);
 }
 
-uint32_t source_file(const Adapter *adapter, json_t *source) {
+uint32_t source_file(const Request *request, json_t *source) {
+    const Adapter *adapter = request->adapter;
     const Program *program = adapter->debugger->program;
     json_int_t reference = json_integer_value(json_object_get(source, "sourceReference"));
     const char *path = json_string_value(json_object_get(source, "path"));
@@ -44,6 +46,7 @@ uint32_t source_file(const Adapter *adapter, json_t *source) {
         return (uint64_t)reference <= program->files.count ? (uint32_t)reference : 0;
     if (!path)
         return 0;
+    path = path_from_uri(request->pool, path);
     const char **paths = adapter->target->paths;
     for (uint32_t i = 0; i < program->files.count; i++)
         if (paths[i] && path_is_same_file(paths[i], path))
@@ -57,10 +60,15 @@ static json_t *describe_source(const Adapter *adapter, uint32_t file) {
     const Source *source = adapter->debugger->program->files.items[file - 1];
     const char *path = adapter->target->paths[file - 1];
     json_t *described = json_pack("{so}", "name", json_text(path_name(source->name)));
-    if (!path && source->text) // Such as the assembly that PTX was translated to.
+    if (!path && source->text) { // Such as the assembly that PTX was translated to.
         json_put(&described, "sourceReference", json_integer(file));
-    else
-        json_put(&described, "path", json_text(path ? path : source->name));
+        return described;
+    }
+    Pool *scratch = pool_new(adapter->pool);
+    path = path ? path : source->name;
+    json_put(&described, "path",
+             json_text(adapter->takes_uris ? uri_from_path(scratch, path) : path));
+    pool_destroy(scratch);
     return described;
 }
 
@@ -85,7 +93,7 @@ json_t *json_address(uint32_t address) {
 
 json_t *serve_source(Request *request) {
     json_t *source = json_object_get(request->arguments, "source");
-    uint32_t file = source_file(request->adapter, source ? source : request->arguments);
+    uint32_t file = source_file(request, source ? source : request->arguments);
     const Source *found = file ? request->debugger->program->files.items[file - 1] : NULL;
     if (found && found->text)
         return json_pack("{so}", "content", json_bytes(found->text, found->length));

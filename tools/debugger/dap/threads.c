@@ -44,8 +44,8 @@ bool handle_find(Request *request, const char *key, Handle *handle) {
 // A warp that has exited, or a lane that has, is shown where the warp last was.
 static CallChain frames_of(Pool *pool, const Warp *warp, unsigned lane) {
     CallChain chain = warp_call_chain(pool, warp, lane);
-    if (chain.count == 0 && warp->path.pc)
-        VEC_PUSH(pool, &chain, warp->path.pc);
+    if (chain.count == 0 && warp_pc(warp))
+        VEC_PUSH(pool, &chain, warp_pc(warp));
     return chain;
 }
 
@@ -113,7 +113,7 @@ static Focus find_thread(Request *request) {
     VEC_FOR_EACH (warp, &warps)
         if (thread_number(*warp) == number)
             return warp_is(*warp, focus.warp) ? focus
-                                              : (Focus){warp_id(*warp), sight_first_lane(*warp)};
+                                              : (Focus){warp_id(*warp), warp_first_lane(*warp)};
     diag_error(&request->diagnostics, NO_SPAN, "no warp on the machine is thread %lld",
                (long long)number);
     return (Focus){0};
@@ -153,7 +153,7 @@ static json_t *describe_frame(Request *request, Handle handle) {
              json_text(demangle(request->pool, program->functions.items[op->function].name)));
     json_put(&frame, "instructionPointerReference",
              json_address(code_address(op->function, op->index)));
-    uint32_t instruction = sight_instruction(program, op);
+    uint32_t instruction = op_shown_instruction(program, op);
     put_position(request->adapter, &frame, "source",
                  instruction == NO_INDEX ? program->functions.items[op->function].position
                                          : shown_position(request->adapter, instruction));

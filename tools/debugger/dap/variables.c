@@ -1,8 +1,8 @@
 // The tree of values in an editor. A register opens into its lanes, and an array into its elements.
 #include "tools/debugger/dap/adapter.h"
 
+#include "analysis/debugger/views/views.h"
 #include "support/arith.h"
-#include "tools/debugger/views/views.h"
 #include "vm/describe.h"
 
 #include <inttypes.h>
@@ -18,15 +18,17 @@ static const Warp *warp_of(const Request *request, Handle handle) {
 
 static Scope scope_of(const Request *request, Handle handle) {
     const Warp *warp = warp_of(request, handle);
-    return warp ? sight_scope(warp, handle.op)
+    return warp ? scope_at(warp, handle.op)
                 : (Scope){request->debugger->program, .function = NO_INDEX};
 }
 
+static const Function *function_of(const Request *request, Handle handle) {
+    return &request->debugger->program->functions.items[handle.op->function];
+}
+
 static Viewpoint viewpoint_of(const Request *request, Handle handle) {
-    Viewpoint viewpoint = debugger_viewpoint(request->debugger, handle.focus.lane);
-    viewpoint.warp = warp_of(request, handle);
-    viewpoint.registers = handle.call.registers;
-    return viewpoint;
+    return debugger_viewpoint_in(request->debugger, warp_of(request, handle), handle.focus.lane,
+                                 &handle.call);
 }
 
 static const Expression *parse(Request *request, Handle frame, const char *text,
@@ -39,7 +41,11 @@ bool find_storage(Request *request, Handle frame, const char *expression, Storag
                   Diagnostics *diagnostics) {
     const Expression *parsed = parse(request, frame, expression, diagnostics);
     Viewpoint viewpoint = viewpoint_of(request, frame);
-    return parsed && expression_storage(parsed, &viewpoint, storage, diagnostics);
+    if (!parsed || !expression_storage(parsed, &viewpoint, storage, diagnostics))
+        return false;
+    if (!storage_locate(storage, &viewpoint, NULL)) // A local that has no value yet can be watched.
+        storage->is_register = true;
+    return true;
 }
 
 // Globals, shared arrays, arguments and what is inside them are the same in every lane.
@@ -60,10 +66,13 @@ json_t *describe_value(Request *request, Handle frame, const char *expression, c
     expression_add_type(parsed, &type);
     uint32_t length = expression_length(parsed);
     Handle parts = frame;
-    parts.kind = length ? HANDLE_ELEMENTS : HANDLE_LANES;
+    parts.kind = length                         ? HANDLE_ELEMENTS
+                 : expression_structure(parsed) ? HANDLE_MEMBERS
+                                                : HANDLE_LANES;
     parts.expression = expression;
-    json_int_t reference =
-        length || opens_into_lanes(frame) ? handle_add(request->adapter, parts) : 0;
+    json_int_t reference = parts.kind != HANDLE_LANES || opens_into_lanes(frame)
+                               ? handle_add(request->adapter, parts)
+                               : 0;
     json_t *described = json_pack("{so so sI}", key, json_text(text_string(&value)), "type",
                                   json_text(text_string(&type)), "variablesReference", reference);
     if (length)
@@ -81,6 +90,11 @@ const char *child_expression(Request *request, Handle *handle, const char *name)
     if (handle->kind == HANDLE_ELEMENTS && sscanf(name, "[%9u]", &number) == 1)
         return pool_printf(request->pool, handle->expression[0] == '*' ? "(%s)[%u]" : "%s[%u]",
                            handle->expression, number);
+    if (handle->kind == HANDLE_MEMBERS)
+        return pool_printf(request->pool, strchr("*(", handle->expression[0]) ? "(%s).%s" : "%s.%s",
+                           handle->expression, name);
+    if (handle->kind == HANDLE_REGISTERS && function_of(request, *handle)->variables.count > 0)
+        return pool_printf(request->pool, "$%s", name); // A variable may have the same name.
     if (handle->kind == HANDLE_LANES && sscanf(name, "lane %2u", &number) == 1 &&
         number < WARP_LANES) {
         handle->focus.lane = number;
@@ -109,9 +123,18 @@ static StringList lane_names(Pool *pool, const Warp *warp) {
     for (unsigned lane = 0; lane < WARP_LANES && warp_lanes(warp) >> lane & 1; lane++)
         VEC_PUSH(pool, &names,
                  pool_printf(pool, "lane %u%s", lane,
-                             !(warp->live >> lane & 1)      ? " (exited)"
-                             : warp->path.lanes >> lane & 1 ? ""
-                                                            : " (inactive)"));
+                             !(warp_live_lanes(warp) >> lane & 1) ? " (exited)"
+                             : warp_active_mask(warp) >> lane & 1 ? ""
+                                                                  : " (inactive)"));
+    return names;
+}
+
+static StringList member_names(Request *request, Handle parent) {
+    const Expression *parsed = parse(request, parent, parent.expression, &request->diagnostics);
+    const Structure *structure = parsed ? expression_structure(parsed) : NULL;
+    StringList names = {0};
+    for (size_t i = 0; structure && i < structure->members.count; i++)
+        VEC_PUSH(request->pool, &names, structure->members.items[i].name);
     return names;
 }
 
@@ -120,11 +143,12 @@ static StringList child_names(Request *request, Handle parent) {
     Scope scope = scope_of(request, parent);
     StringList names = {0};
     switch (parent.kind) {
-    case HANDLE_NAMES: return sight_names(pool, &scope);
-    case HANDLE_ARGUMENTS: return sight_arguments(pool, &scope);
-    case HANDLE_REGISTERS: return sight_registers(pool, warp_of(request, parent));
-    case HANDLE_SHARED: return sight_variables(pool, &scope, SPACE_SHARED);
-    case HANDLE_GLOBALS: return sight_variables(pool, &scope, SPACE_GLOBAL);
+    case HANDLE_NAMES: return scope_locals(pool, &scope, true);
+    case HANDLE_MEMBERS: return member_names(request, parent);
+    case HANDLE_ARGUMENTS: return scope_arguments(pool, &scope);
+    case HANDLE_REGISTERS: return scope_registers(pool, warp_of(request, parent));
+    case HANDLE_SHARED: return scope_variables(pool, &scope, SPACE_SHARED);
+    case HANDLE_GLOBALS: return scope_variables(pool, &scope, SPACE_GLOBAL);
     case HANDLE_LANES: return lane_names(pool, warp_of(request, parent));
     case HANDLE_READ_ONLY:
         for (Special special = 0; special < SPECIAL_COUNT; special++)
@@ -136,7 +160,7 @@ static StringList child_names(Request *request, Handle parent) {
 
 static const char *place_of(Request *request, const char *words, const Op *op) {
     Text text = {.pool = request->pool};
-    uint32_t instruction = sight_instruction(request->debugger->program, op);
+    uint32_t instruction = op_shown_instruction(request->debugger->program, op);
     text_add(&text, words);
     if (instruction != NO_INDEX) {
         text_add(&text, *words ? ": " : "");
@@ -154,17 +178,19 @@ static void add_paths(Request *request, json_t **list, Handle frame) {
     json_push(list, plain_variable("cycle", pool_printf(pool, "%" PRIu64, cycle)));
     json_push(list, plain_variable("warp", text_string(&state)));
     json_push(list, plain_variable("lane shown", pool_printf(pool, "%u", frame.focus.lane)));
-    json_push(list, plain_variable(
-                        "mask", pool_printf(pool, "0x%08" PRIx32, warp->path.lanes & warp->live)));
-    LaneGroups groups = sight_lane_groups(pool, warp);
+    json_push(list,
+              plain_variable("mask", pool_printf(pool, "0x%08" PRIx32,
+                                                 warp_active_mask(warp) & warp_live_lanes(warp))));
+    LaneGroups groups = warp_lane_groups(pool, warp);
     VEC_FOR_EACH (group, &groups) {
         Text name = {.pool = pool};
         text_add(&name, "lanes ");
         view_lane_set(group->lanes, &name);
         json_push(list, plain_variable(name.bytes, place_of(request, group->doing, group->op)));
     }
-    if (groups.count > 1 && warp->path.rejoin)
-        json_push(list, plain_variable("rejoin", place_of(request, "", warp->path.rejoin)));
+    if (groups.count > 1 && warp_reconvergence_point(warp))
+        json_push(list,
+                  plain_variable("rejoin", place_of(request, "", warp_reconvergence_point(warp))));
 }
 
 static void add_elements(Request *request, json_t **list, Handle array, uint64_t first,
@@ -200,7 +226,8 @@ static bool has_scope(Request *request, Handle scope) {
     if (!scope.op)
         return scope.kind == HANDLE_GLOBALS;
     if (scope.kind == HANDLE_NAMES)
-        return request->debugger->program->functions.items[scope.op->function].used_names;
+        return function_of(request, scope)->used_names ||
+               function_of(request, scope)->variables.count > 0;
     return scope.kind == HANDLE_PATHS || child_names(request, scope).count > 0;
 }
 
@@ -224,7 +251,11 @@ json_t *serve_scopes(Request *request) {
     for (scope.kind = HANDLE_NAMES; scope.kind <= HANDLE_GLOBALS; scope.kind++)
         if (has_scope(request, scope))
             json_push(&list,
-                      json_pack("{ss ss* sI sb}", "name", scopes[scope.kind].name,
+                      json_pack("{ss ss* sI sb}", "name",
+                                scope.kind == HANDLE_NAMES &&
+                                        function_of(request, scope)->variables.count > 0
+                                    ? "Locals"
+                                    : scopes[scope.kind].name,
                                 "presentationHint", scopes[scope.kind].hint, "variablesReference",
                                 handle_add(request->adapter, scope), "expensive", false));
     return json_pack("{so}", "scopes", list);

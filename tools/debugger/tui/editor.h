@@ -2,7 +2,7 @@
 #ifndef TOOLS_DEBUGGER_TUI_EDITOR_H
 #define TOOLS_DEBUGGER_TUI_EDITOR_H
 
-#include "tools/debugger/commands/interpreter.h"
+#include "analysis/debugger/commands/interpreter.h"
 
 // Start one as `LineEditor editor = {.line.pool = p}`.
 typedef struct {

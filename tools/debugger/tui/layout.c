@@ -1,7 +1,7 @@
 // Sharing the screen among the panes. As it shrinks, the less needed ones give way.
 #include "tools/debugger/tui/screen.h"
 
-#include "tools/debugger/views/views.h"
+#include "analysis/debugger/views/views.h"
 
 enum {
     LEAST_ROWS_FOR_PANES = 14,

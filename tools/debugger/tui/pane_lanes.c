@@ -6,17 +6,24 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_NAME_COLUMNS = 20, LEAST_VALUE_COLUMNS = 4, LONGEST_VECTOR = 4 };
+enum { MOST_NAME_COLUMNS = 20, LEAST_VALUE_COLUMNS = 4, LONGEST_VECTOR = 4, MOST_ROWS = 1000 };
 
 static void add_row(Screen *screen, LaneTable *table, const Scope *scope, const char *name) {
     Diagnostics ignored = {.text.pool = table->pool};
     const Expression *expression = expression_parse(table->pool, scope, name, &ignored);
-    if (!expression)
+    if (!expression || table->rows.count >= MOST_ROWS)
         return;
     uint32_t length = expression_length(expression);
     if (length > 0) { // A vector takes a row a word. A longer array belongs in the memory pane.
         for (uint32_t i = 0; length <= LONGEST_VECTOR && i < length; i++)
             add_row(screen, table, scope, pool_printf(table->pool, "%s[%" PRIu32 "]", name, i));
+        return;
+    }
+    const Structure *structure = expression_structure(expression);
+    if (structure) {
+        for (size_t i = 0; i < structure->members.count; i++)
+            add_row(screen, table, scope,
+                    pool_printf(table->pool, "%s.%s", name, structure->members.items[i].name));
         return;
     }
     LaneRow row = {.name = name};
@@ -26,12 +33,12 @@ static void add_row(Screen *screen, LaneTable *table, const Scope *scope, const 
         Text value = {.pool = table->pool};
         bool is_read = lanes >> lane & 1 &&
                        expression_format(expression, &viewpoint, table->format, &value, &ignored);
-        row.values[lane] = is_read ? text_string(&value) : "";
+        row.values[lane] = is_read ? text_string(&value) : lanes >> lane & 1 ? "-" : "";
     }
     VEC_PUSH(table->pool, &table->rows, row);
 }
 
-// A name that was not in sight before has just been given its value by the lanes that were active.
+// A name that was not listed before has just been given its value by the lanes that were active.
 static void mark_changes(LaneTable *table, const LaneTable *old, bool has_moved) {
     Map old_rows = {.pool = table->pool};
     VEC_FOR_EACH (row, &old->rows)
@@ -50,15 +57,16 @@ void lanes_update(Screen *screen, bool has_moved) {
     LaneTable old = screen->lanes, *table = &screen->lanes;
     *table = (LaneTable){.pool = pool_new(screen->pool), .format = screen->lane_format};
     const Warp *warp = debugger_warp(screen->debugger);
-    if (warp && warp->path.pc) {
-        Scope scope = sight_scope(warp, debugger_frame_op(screen->debugger));
-        bool uses_names = scope.program->functions.items[scope.function].used_names;
+    if (warp && warp_pc(warp)) {
+        Scope scope = scope_at(warp, debugger_frame_op(screen->debugger));
+        const Function *function = &scope.program->functions.items[scope.function];
+        bool uses_names = function->used_names || function->variables.count > 0;
         table->warp = warp_id(warp);
         table->function = scope.function;
         table->frame = screen->debugger->frame.number;
-        table->active = warp->path.lanes & warp->live;
-        StringList names =
-            uses_names ? sight_names(table->pool, &scope) : sight_registers(table->pool, warp);
+        table->active = warp_active_mask(warp) & warp_live_lanes(warp);
+        StringList names = uses_names ? scope_locals(table->pool, &scope, true)
+                                      : scope_registers(table->pool, warp);
         VEC_FOR_EACH (name, &names)
             add_row(screen, table, &scope, *name);
         if (warp_is(warp, old.warp) && table->frame == old.frame &&
@@ -76,7 +84,7 @@ static void draw_mask(const Screen *screen, Pen *pen, const Warp *warp) {
     pen_go(pen, 0, 12);
     pen_printf(pen, STYLE_PLAIN, " mask");
     for (unsigned lane = 0; lane < WARP_LANES && warp_lanes(warp) >> lane & 1; lane++) {
-        bool is_active = active >> lane & 1, is_live = warp->live >> lane & 1;
+        bool is_active = active >> lane & 1, is_live = warp_live_lanes(warp) >> lane & 1;
         if (lane % 8 == 0)
             pen_printf(pen, STYLE_PLAIN, " ");
         pen_printf(pen,

@@ -3,7 +3,6 @@
 
 #include "isa/values.h"
 #include "support/arith.h"
-#include "tools/common/program_facts.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -37,10 +36,11 @@ static void look_at(Screen *screen, uint32_t address, Type type) {
 void memory_update(Screen *screen) {
     const Debugger *debugger = screen->debugger;
     const Warp *warp = debugger_warp(debugger);
-    const Op *op = warp && warp->state != WARP_EXITED ? warp->path.pc : NULL;
+    const Op *op = warp && warp->state != WARP_EXITED ? warp_pc(warp) : NULL;
     unsigned lane = debugger->focus.lane;
-    if (op && op_touches_memory(op) && warp->path.lanes >> lane & 1 && !screen->memory.is_pinned) {
-        uint32_t address = sight_address(warp, lane);
+    if (op && op_touches_memory(op) && warp_active_mask(warp) >> lane & 1 &&
+        !screen->memory.is_pinned) {
+        uint32_t address = (uint32_t)lane_address(warp, op, lane);
         Pool *pool = pool_new(screen->pool);
         const Variable *variable = variable_at(debugger, pool, address);
         look_at(screen, address, variable ? variable->type : op->instruction->type);
@@ -69,31 +69,29 @@ typedef struct {
     const Variable *variable;
     uint32_t start, cell_bytes;
     int64_t cells, marked;
-} Stretch;
+} Region;
 
-static Stretch find_stretch(const Screen *screen, Pool *pool) {
+static Region find_region(const Screen *screen, Pool *pool) {
     const MemoryView *view = &screen->memory;
-    Stretch stretch = {variable_at(screen->debugger, pool, view->address),
-                       .cell_bytes = type_bytes(view->type)};
-    uint32_t before = stretch.variable ? view->address - stretch.variable->address
-                                       : view->address % UNNAMED_BYTES;
-    stretch.start = view->address - before + before % stretch.cell_bytes;
-    stretch.marked = before / stretch.cell_bytes;
-    stretch.cells =
-        (stretch.variable ? stretch.variable->bytes : UNNAMED_BYTES) / stretch.cell_bytes;
-    return stretch;
+    Region region = {variable_at(screen->debugger, pool, view->address),
+                     .cell_bytes = type_bytes(view->type)};
+    uint32_t before =
+        region.variable ? view->address - region.variable->address : view->address % UNNAMED_BYTES;
+    region.start = view->address - before + before % region.cell_bytes;
+    region.marked = before / region.cell_bytes;
+    region.cells = (region.variable ? region.variable->bytes : UNNAMED_BYTES) / region.cell_bytes;
+    return region;
 }
 
-static uint32_t cell_address(const Stretch *stretch, int64_t cell) {
-    return stretch->start + (uint32_t)cell * stretch->cell_bytes;
+static uint32_t cell_address(const Region *region, int64_t cell) {
+    return region->start + (uint32_t)cell * region->cell_bytes;
 }
 
-static const char *cell_text(const Screen *screen, Pool *pool, const Stretch *stretch,
-                             int64_t cell) {
+static const char *cell_text(const Screen *screen, Pool *pool, const Region *region, int64_t cell) {
     const Debugger *debugger = screen->debugger;
     uint8_t bytes[sizeof(uint64_t)];
     if (!device_read(debugger->device, debugger_warp(debugger), debugger->focus.lane,
-                     cell_address(stretch, cell), stretch->cell_bytes, bytes))
+                     cell_address(region, cell), region->cell_bytes, bytes))
         return "-";
     Text text = {.pool = pool};
     format_bits(screen->memory.type, element_read(screen->memory.type, bytes, 0),
@@ -101,27 +99,27 @@ static const char *cell_text(const Screen *screen, Pool *pool, const Stretch *st
     return text_string(&text);
 }
 
-static const char *cell_name(Pool *pool, const Stretch *stretch, int64_t cell) {
+static const char *cell_name(Pool *pool, const Region *region, int64_t cell) {
     Text name = {.pool = pool};
-    uint32_t address = cell_address(stretch, cell);
-    if (stretch->variable)
-        variable_name_element(stretch->variable, address - stretch->variable->address, &name);
+    uint32_t address = cell_address(region, cell);
+    if (region->variable)
+        variable_name_element(region->variable, address - region->variable->address, &name);
     else
         text_printf(&name, "0x%08" PRIx32, address);
     return text_string(&name);
 }
 
 // Draws `across` cells a row if they fit the pane, and otherwise nothing.
-static bool draw_cells(Screen *screen, Pen *pen, const Stretch *stretch, int across) {
+static bool draw_cells(Screen *screen, Pen *pen, const Region *region, int across) {
     int height = pen->box.height, scroll = screen->scrolls[PANE_MEMORY];
     int64_t first =
-        across * pane_first_row(screen, PANE_MEMORY, (stretch->cells + across - 1) / across, height,
-                                stretch->marked / across);
-    int count = (int)min_u64((uint64_t)(stretch->cells - first), (uint64_t)across * height);
+        across * pane_first_row(screen, PANE_MEMORY, (region->cells + across - 1) / across, height,
+                                region->marked / across);
+    int count = (int)min_u64((uint64_t)(region->cells - first), (uint64_t)across * height);
     const char **texts = NEW_ARRAY(pen->pool, const char *, count);
-    int width = 0, name_width = (int)strlen(cell_name(pen->pool, stretch, stretch->cells - 1));
+    int width = 0, name_width = (int)strlen(cell_name(pen->pool, region, region->cells - 1));
     for (int i = 0; i < count; i++) {
-        texts[i] = cell_text(screen, pen->pool, stretch, first + i);
+        texts[i] = cell_text(screen, pen->pool, region, first + i);
         width = (int)max_u64(width, strlen(texts[i]));
     }
     if (across > 1 && 1 + name_width + across * (width + 2) > pen->box.width) {
@@ -129,11 +127,11 @@ static bool draw_cells(Screen *screen, Pen *pen, const Stretch *stretch, int acr
         return false;
     }
     for (int i = 0; i < count; i++) {
-        bool is_marked = first + i == stretch->marked;
+        bool is_marked = first + i == region->marked;
         if (i % across == 0) {
             pen_go(pen, i / across, 0);
             pen_printf(pen, STYLE_FAINT, " %-*s", name_width,
-                       cell_name(pen->pool, stretch, first + i));
+                       cell_name(pen->pool, region, first + i));
         }
         pen->column += width + 1 - (int)strlen(texts[i]);
         pen_printf(pen, is_marked ? STYLE_BAR : STYLE_PLAIN, "%c%s", is_marked ? '>' : ' ',
@@ -146,11 +144,11 @@ void draw_memory(Screen *screen, Pen *pen) {
     Pen rows = pane_begin(screen, PANE_MEMORY, pen, "Memory");
     if (!screen->memory.is_known)
         return;
-    Stretch stretch = find_stretch(screen, pen->pool);
+    Region region = find_region(screen, pen->pool);
     pen_go(pen, 0, 12);
     pen_printf(pen, STYLE_PLAIN, " %s %s%s ", type_table[screen->memory.type].name,
-               cell_name(pen->pool, &stretch, stretch.marked),
+               cell_name(pen->pool, &region, region.marked),
                screen->memory.is_pinned ? ", pinned" : "");
-    for (int across = MOST_CELLS_A_ROW; !draw_cells(screen, &rows, &stretch, across);)
+    for (int across = MOST_CELLS_A_ROW; !draw_cells(screen, &rows, &region, across);)
         across /= 2;
 }

@@ -2,9 +2,8 @@
 // With .loc, it shows the user's own language and the assembly together.
 #include "tools/debugger/tui/screen.h"
 
+#include "analysis/debugger/views/views.h"
 #include "tools/common/paths.h"
-#include "tools/common/program_facts.h"
-#include "tools/debugger/views/views.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -47,7 +46,7 @@ static uint32_t line_of(const Listing *listing, uint32_t instruction) {
 }
 
 static uint32_t line_of_op(const Listing *listing, const Op *op) {
-    return op ? line_of(listing, sight_instruction(listing->debugger->program, op)) : 0;
+    return op ? line_of(listing, op_shown_instruction(listing->debugger->program, op)) : 0;
 }
 
 static bool has_breakpoint(const Listing *listing, uint32_t line) {
@@ -89,7 +88,7 @@ static bool note_paths(const Listing *listing, const Warp *warp, const LaneGroup
         }
         text_add(note, " wait");
     }
-    if (groups->count > 1 && line_of_op(listing, warp->path.rejoin) == line)
+    if (groups->count > 1 && line_of_op(listing, warp_reconvergence_point(warp)) == line)
         text_add(note, waiting ? "; rejoin" : " < rejoin");
     return waiting != 0;
 }
@@ -112,7 +111,7 @@ static void draw_line(const Listing *listing, Pen *pen, const Warp *warp, const 
 static void draw_listing(Screen *screen, const Listing *listing, Pen *pen, uint32_t instruction,
                          bool is_first) {
     const Warp *warp = debugger_warp(screen->debugger);
-    LaneGroups groups = warp ? sight_lane_groups(pen->pool, warp) : (LaneGroups){0};
+    LaneGroups groups = warp ? warp_lane_groups(pen->pool, warp) : (LaneGroups){0};
     const char *name = listing->source ? listing->source->name : "Code";
     Screen unscrolled = {.selected = PANE_COUNT};
     Screen *owner = is_first ? screen : &unscrolled;
@@ -129,8 +128,8 @@ static void draw_listing(Screen *screen, const Listing *listing, Pen *pen, uint3
 static uint32_t instruction_to_show(const Debugger *debugger) {
     const Program *program = debugger->program;
     const Warp *warp = debugger_warp(debugger);
-    if (warp && warp->path.pc)
-        return sight_instruction(program, debugger_frame_op(debugger));
+    if (warp && warp_pc(warp))
+        return op_shown_instruction(program, debugger_frame_op(debugger));
     uint32_t first = 0;
     for (size_t i = program->steps.count; i-- > 0;)
         if (program->steps.items[i].kind == STEP_LAUNCH)

@@ -1,7 +1,7 @@
 // The warps on the machine: the line that each is at, and what it is waiting for.
 #include "tools/debugger/tui/screen.h"
 
-#include "tools/debugger/views/views.h"
+#include "analysis/debugger/views/views.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ static const char *brief_state(const Debugger *debugger, Pool *pool, const Warp 
     WarpWait wait = warp_wait(warp);
     if (wait.operands <= now || wait.operands < wait.resume)
         return wait.resume > now ? pool_printf(pool, "ready at %" PRIu64, wait.resume) : "ready";
-    const char *name = register_name_at(debugger->program, warp->path.pc->index, wait.number);
+    const char *name = register_name_at(pool, debugger->program, warp_pc(warp)->index, wait.number);
     if (!name)
         name = wait.number == REGISTER_SP ? "sp" : pool_printf(pool, "r%u", wait.number);
     return pool_printf(pool, wait.from_memory ? "awaits load of %s" : "awaits %s", name);
@@ -27,7 +27,7 @@ static const char *brief_state(const Debugger *debugger, Pool *pool, const Warp 
 static void draw_warp(const Debugger *debugger, Pen *pen, const Warp *warp, int name_width) {
     bool has_focus = warp_is(warp, debugger->focus.warp), has_exited = warp->state == WARP_EXITED;
     uint32_t instruction =
-        has_exited ? NO_INDEX : sight_instruction(debugger->program, warp->path.pc);
+        has_exited ? NO_INDEX : op_shown_instruction(debugger->program, warp_pc(warp));
     uint32_t line =
         instruction == NO_INDEX ? 0 : source_position_of(debugger->program, instruction).line;
     Text state = {.pool = pen->pool};

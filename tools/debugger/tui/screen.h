@@ -2,8 +2,8 @@
 #ifndef TOOLS_DEBUGGER_TUI_SCREEN_H
 #define TOOLS_DEBUGGER_TUI_SCREEN_H
 
+#include "analysis/debugger/scope.h"
 #include "support/map.h"
-#include "tools/debugger/sight.h"
 #include "tools/debugger/tui/editor.h"
 #include "tools/debugger/tui/terminal.h"
 

@@ -38,10 +38,6 @@ static void take_console(void *screen, bool is_note, const char *bytes, size_t l
     (is_note ? log_add_lines : log_add)(screen, bytes, length);
 }
 
-static void take_output(void *context, const char *bytes, size_t length) {
-    log_add(&((Tui *)context)->screen, bytes, length);
-}
-
 static bool is_interrupted(void *context) {
     Tui *tui = context;
     Screen *screen = &tui->screen;
@@ -155,7 +151,7 @@ static void shift_focus(Screen *screen, int lanes, int warps) {
         place += per_block;
     if (place < blocks.count * per_block) {
         const Warp *next = &blocks.items[place / per_block]->warps[place % per_block];
-        unsigned lane = warps ? sight_first_lane(next) : debugger->focus.lane + (unsigned)lanes;
+        unsigned lane = warps ? warp_first_lane(next) : debugger->focus.lane + (unsigned)lanes;
         debugger_set_focus(debugger, next->block->index, next->index, lane,
                            &(Diagnostics){.text.pool = pool});
     }
@@ -236,7 +232,7 @@ static void interact(void *context) {
     }
 }
 
-bool tui_run(Debugger *debugger, const Script *script, Diagnostics *diagnostics) {
+bool tui_run(Debugger *debugger, const Script *script, Invocation *invocation) {
     Pool *pool = debugger->pool;
     Tui tui = {.script = script,
                .screen = {.pool = pool,
@@ -244,15 +240,15 @@ bool tui_run(Debugger *debugger, const Script *script, Diagnostics *diagnostics)
                           .interpreter = interpreter_new(debugger),
                           .editor.line.pool = pool,
                           .log.pool = pool,
-                          .terminal = terminal_open(pool, diagnostics)}};
+                          .terminal = terminal_open(pool, &invocation->diagnostics)}};
     if (!tui.screen.terminal)
         return false;
-    debugger->front_end = (FrontEnd){&tui, take_output, is_interrupted};
+    debugger->interrupt = (Interrupt){is_interrupted, &tui};
     console_divert(take_console, &tui.screen);
     // The terminal must be put right before anyone is told that memory has run out.
-    bool had_memory = pool_guard(debugger->session->invocation->pool, interact, &tui);
+    bool had_memory = pool_guard(invocation->pool, interact, &tui);
     console_divert(NULL, NULL);
-    debugger->front_end = (FrontEnd){0};
+    debugger->interrupt = (Interrupt){0};
     terminal_close(tui.screen.terminal);
     if (!had_memory)
         pool_exhausted(pool);

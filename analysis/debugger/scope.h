@@ -1,0 +1,45 @@
+// What there is to see of a warp: the values that are in scope, and where its lanes are.
+#ifndef ANALYSIS_DEBUGGER_SCOPE_H
+#define ANALYSIS_DEBUGGER_SCOPE_H
+
+#include "analysis/debugger/debugger.h"
+
+// Each of these lists expressions. `scope` must have a function.
+// The source variables that are in scope and not hidden by others, with a value or not.
+StringList scope_source_variables(Pool *pool, const Scope *scope);
+// The %names and .locals that hold a value. With `only_recent`, those long out of use are left out.
+StringList scope_names(Pool *pool, const Scope *scope, bool only_recent);
+// The source variables, if the function has any; the names are then mere temporaries.
+StringList scope_locals(Pool *pool, const Scope *scope, bool only_recent);
+StringList scope_arguments(Pool *pool, const Scope *scope);
+StringList scope_registers(Pool *pool, const Warp *warp);
+// A scope with a launch has only the shared variables that its kernel can reach.
+StringList scope_variables(Pool *pool, const Scope *scope, Space space);
+
+typedef struct {
+    const Op *op; // NULL if it has exited.
+    uint32_t depth;
+} LanePlace;
+
+// The instruction that a lane will run next, whether it is active or waits on the SIMT stack.
+LanePlace lane_place(const Warp *warp, unsigned lane);
+// The scope of a warp's lanes that are at `op`.
+Scope scope_at(const Warp *warp, const Op *op);
+// The instruction to show for `op`: at a function's end, its last. NO_INDEX if it has none.
+uint32_t op_shown_instruction(const Program *program, const Op *op);
+
+// Some lanes that are at one place.
+typedef struct {
+    const Op *op;
+    LaneMask lanes;
+    const char *doing; // "run", "wait" or "at barrier".
+} LaneGroup;
+
+typedef VEC(LaneGroup) LaneGroups;
+
+// Every lane that has not exited is in one group. The active lanes come first.
+LaneGroups warp_lane_groups(Pool *pool, const Warp *warp);
+// The first active lane, or failing that the first that has not exited, or 0.
+unsigned warp_first_lane(const Warp *warp);
+
+#endif
