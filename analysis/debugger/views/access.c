@@ -3,6 +3,8 @@
 #include "vm/describe.h"
 #include "vm/exec/memory.h"
 
+#include <inttypes.h>
+
 // Gives the lanes whose access will fault.
 static LaneMask find_addresses(const Warp *warp, Access *access) {
     const Op *op = warp_pc(warp);
@@ -11,8 +13,10 @@ static LaneMask find_addresses(const Warp *warp, Access *access) {
     FOR_EACH_LANE (lane, warp_acting_lanes(warp)) {
         uint64_t whole = lane_address(warp, op, lane);
         uint32_t address = (uint32_t)whole;
+        bool is_partial = op->instruction->opcode == OP_LOAD_PARTIAL;
+        uint32_t needed = is_partial ? warp_row(warp, op->a)->lane[lane] : access->bytes;
         Space space =
-            whole == address ? space_of(warp->block->launch, address, access->bytes) : SPACE_COUNT;
+            whole == address ? space_of(warp->block->launch, address, needed) : SPACE_COUNT;
         access->address.lane[lane] = address;
         access->mask |= 1U << lane;
         *(space == SPACE_COUNT || address % access->bytes ? &faulting : &access->lanes[space]) |=
@@ -91,6 +95,13 @@ static void view_access_of(const Debugger *debugger, const Warp *warp, Text *tex
         text_printf(text, "the stack: %u sector%s\n", sectors, plural(sectors));
     }
     text_add(text, faulting ? "out of bounds or misaligned:\n" : "");
+    FOR_EACH_LANE (lane, faulting) {
+        uint64_t whole = lane_address(warp, warp_pc(warp), lane);
+        if (whole <= UINT32_MAX)
+            continue;
+        text_printf(text, "  0x%" PRIx64 "  lane %u: past 32 bits\n", whole, lane);
+        faulting &= ~(1U << lane);
+    }
     while (faulting) {
         text_printf(text, "  0x%08x  ", access.address.lane[lowest_lane(faulting)]);
         add_group(warp, &access, take_group(&access, &faulting, 1), text);
