@@ -227,7 +227,7 @@ static void add_heading(Emitter *emitter) {
     for (size_t i = 0; i < routine->arguments.count; i++, separator = ", ") {
         const KernelArgument *argument = &routine->arguments.items[i];
         text_printf(text, "%s%s%s %s", separator, type_table[argument->type].name,
-                    argument->is_untyped ? "?" : "", argument->is_pointer ? "*a64 " : "");
+                    argument->is_untyped ? "?" : "", argument->is_pointer ? "*64 " : "");
         add_inner_symbol(emitter, &emitter->arguments[i], argument->name);
     }
     VEC_FOR_EACH (op, &routine->code) {

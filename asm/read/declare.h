@@ -55,6 +55,8 @@ void declare_structure(Assembler *as, const Expr *name, const Expr *bytes);
 void declare_member(Assembler *as, MemberSyntax member);
 // Adds the star of "*64". False, with an error, for another number.
 bool declare_wide_pointer(Parser *parser, TypeSyntax *type, const Token *bits, Location at);
+// False, with an error, unless the number after a pointer's star is 64.
+bool require_64(Parser *parser, const Token *bits, Location at);
 // The token as a symbol, whatever else it could be.
 Expr *declare_plain_word(Parser *parser, const Token *token, Location at);
 

@@ -20,12 +20,15 @@ void declare_member(Assembler *as, MemberSyntax member) {
         VEC_PUSH(as->pool, &VEC_LAST(&as->structures)->members, member);
 }
 
+bool require_64(Parser *parser, const Token *bits, Location at) {
+    if (!token_is(bits, "64"))
+        report_error(parser->as, at, "a pointer is written *, or *64 if it takes 8 bytes");
+    return token_is(bits, "64");
+}
+
 bool declare_wide_pointer(Parser *parser, TypeSyntax *type, const Token *bits, Location at) {
     type->pointers++;
-    type->has_wide_pointers = token_is(bits, "64");
-    if (!type->has_wide_pointers)
-        report_error(parser->as, at, "a pointer is written *, or *64 if it takes 8 bytes");
-    return type->has_wide_pointers;
+    return type->has_wide_pointers = require_64(parser, bits, at);
 }
 
 Expr *declare_plain_word(Parser *parser, const Token *token, Location at) {

@@ -25,7 +25,6 @@ typedef struct {
 #include "asm/read/declare.h"
 #include "asm/read/literals.h"
 #include "asm/read/mnemonic.h"
-#include "asm/report.h"
 
 // The stack never moves to the heap, where running out of memory would strand it. Anything that
 // fills it is nested more deeply than an expression may be.
@@ -191,18 +190,13 @@ parameter_list: parameter | parameter_list ',' parameter;
 
 parameter:
     element parameter_name { declare_parameter(parser->declarations, $1, $parameter_name, @$); }
-  | pointer parameter_name { declare_parameter(parser->declarations, $1, $parameter_name, @$); }
-  | pointer symbol[width] symbol[name] {
-        if (strcmp($width->text, "a64") != 0) {
-            report_error(parser->as, @name, "expected ',' or ')'");
-            YYERROR;
-        }
-        $pointer.is_a64 = true;
-        declare_parameter(parser->declarations, $pointer, $name, @$);
-    };
+  | pointer parameter_name { declare_parameter(parser->declarations, $1, $parameter_name, @$); };
 
 element: type guess { $$ = (Parameter){.type = $type, .type_is_guess = $guess}; };
-pointer: element '*' { $$ = $1; $$.is_pointer = true; } | pointer '*';
+pointer:
+    element '*' { $$ = $1; $$.is_pointer = true; }
+  | pointer '*'
+  | pointer INTEGER { $$ = $1; $$.is_a64 = true; REQUIRE(require_64(parser, $2, @2)); };
 parameter_name: %empty { $$ = NULL; } | symbol | NAME { $$ = LITERAL($1, @1); };
 star: %empty { $$ = false; } | star '*' { $$ = true; (void)$1; };
 result: %empty | ARROW type star { declare_result(parser->declarations, $type, $star, @$); };
@@ -370,6 +364,8 @@ static int yyreport_syntax_error(const yypcontext_t *context, Parser *parser) {
     for (int i = 0; i < count; i++)
         expects[kinds[i]] = true;
     expects[YYSYMBOL_ALIGN] = expects[YYTRANSLATE('?')] = false; // Only translators need these.
+    if (expects[YYTRANSLATE('*')]) // And the 64 after a pointer's star.
+        expects[YYSYMBOL_INTEGER] &= expects[YYTRANSLATE('(')];
     if (expects[YYSYMBOL_WORD]) // These are words too.
         expects[YYSYMBOL_AT] = expects[YYSYMBOL_IN] = expects[YYSYMBOL_QUOTED] = false;
 

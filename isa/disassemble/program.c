@@ -137,7 +137,7 @@ static void add_parameter(const Parameter *parameter, bool with_name, Text *text
     text_add(text, type_table[parameter->type].name);
     text_add(text, parameter->type_is_guess ? "?" : "");
     text_add(text, parameter->is_pointer ? " *" : with_name ? " " : "");
-    text_add(text, parameter->is_a64 ? "a64 " : "");
+    text_add(text, parameter->is_a64 ? "64 " : "");
     if (with_name)
         spell_symbol(parameter->name, text);
 }
