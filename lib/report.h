@@ -2,8 +2,8 @@
 #ifndef LIB_REPORT_H
 #define LIB_REPORT_H
 
-#include "lib/json.h"
 #include "lib/statistics.h"
+#include "support/json.h"
 
 // Gives an object whose members are to be added to a launch's, or for WHOLE_RUN, to the run's.
 typedef json_t *MoreJson(void *context, size_t launch);

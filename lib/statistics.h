@@ -28,10 +28,4 @@ bool statistic_check_key(const char *key, Span span, Diagnostics *diagnostics);
 // NULL if the list lacks it.
 const Statistic *statistic_find(const StatisticList *list, const char *key);
 
-double machine_seconds(const Machine *machine, uint64_t cycles);
-// The share of an SM's places for warps that the launch can fill.
-double launch_occupancy(const Machine *machine, const LaunchStatistics *launch);
-// The share of lanes that were active when instructions issued.
-double lane_efficiency(const Counts *counts);
-
 #endif

@@ -1,13 +1,13 @@
 // simt profile: run a program and show where its cycles went.
+#include "analysis/profiler/record/recorder.h"
+#include "analysis/profiler/report/launch_json.h"
+#include "analysis/profiler/report/perfetto.h"
+#include "support/words.h"
 #include "tools/common/console.h"
 #include "tools/common/output_file.h"
-#include "tools/common/words.h"
-#include "tools/profile/record/recorder.h"
-#include "tools/profile/report/export.h"
-#include "tools/profile/report/page.h"
-#include "tools/profile/report/perfetto.h"
-#include "tools/profile/report/terminal.h"
+#include "tools/profile/page.h"
 #include "tools/profile/sweep.h"
+#include "tools/profile/terminal.h"
 
 enum { DEFAULT_LINES = 200, SAMPLED_SPANS = 120000, SAMPLED_BLOCKS = 20000 };
 
@@ -113,7 +113,7 @@ static ExitStatus show(const Job *job, Text *text) {
 static json_t *extend_report(void *context, size_t launch) {
     const Job *job = context;
     if (launch != WHOLE_RUN)
-        return export_launch_json(job->invocation->pool, job->profile, launch);
+        return profile_launch_json(job->invocation->pool, job->profile, launch);
     json_t *more = json_object();
     if (job->options->against)
         json_put(&more, "against", variant_json(&job->other));
@@ -129,7 +129,7 @@ static ExitStatus write_results(const Job *job) {
         terminal_write_comparison(job->profile, job->other.profile, &text);
     ExitStatus status = show(job, &text);
     if (options->csv) {
-        export_lines_csv(job->profile, &text);
+        lines_write_csv(job->profile, &text);
         note_status(&status, write_file(job, options->csv, &text));
     }
     if (options->html) {
@@ -158,7 +158,8 @@ static ExitStatus load_other(Job *job, const StringList *outputs) {
 
 static ExitStatus run_session(Job *job, Session *session) {
     Invocation *invocation = job->invocation;
-    Recorder *recorder = recorder_start(invocation->pool, &session->run, budget_of(job));
+    Recorder *recorder =
+        recorder_start(invocation->pool, session->run.device, session->run.program, budget_of(job));
     DeviceStatus ending = session_run(session, MOMENT_END);
     ExitStatus later = STATUS_DONE;
     if (ending != DEVICE_PAUSED && job->options->against)
@@ -166,8 +167,8 @@ static ExitStatus run_session(Job *job, Session *session) {
     if (ending == DEVICE_PAUSED || console_is_interrupted())
         return session_finish(session, ending, NULL, NULL);
 
-    job->profile = recorder_finish(
-        recorder, &session->run, words_printable(invocation->pool, invocation->operands.items[0]));
+    job->profile =
+        recorder_finish(recorder, words_printable(invocation->pool, invocation->operands.items[0]));
     note_status(&later, write_results(job));
     ExitStatus status = session_finish(session, ending, extend_report, job);
     note_status(&status, later);

@@ -123,8 +123,8 @@ void device_restart_launch(Device *device) {
 
 void device_end_launch(Device *device) {
     State *state = device->state;
-    state->statistics = device_statistics(device);
     NOTIFY(&device->observers, launch_end, &state->grid->launch);
+    state->statistics = device_statistics(device);
     device_write_output(device, true);
     drop_grid(device);
 }

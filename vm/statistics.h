@@ -3,6 +3,7 @@
 #define VM_STATISTICS_H
 
 #include "isa/program.h"
+#include "vm/machine/machine.h"
 
 // What a scheduler did with a cycle.
 typedef enum {
@@ -56,5 +57,11 @@ typedef struct {
     const char *occupancy_limit;
     Counts counts;
 } LaunchStatistics;
+
+double machine_seconds(const Machine *machine, uint64_t cycles);
+// The share of an SM's places for warps that the launch can fill.
+double launch_occupancy(const Machine *machine, const LaunchStatistics *launch);
+// The share of lanes that were active when instructions issued.
+double lane_efficiency(const Counts *counts);
 
 #endif

@@ -1,7 +1,7 @@
 #include "tools/common/csv.h"
 
+#include "support/words.h"
 #include "tools/common/strings.h"
-#include "tools/common/words.h"
 
 // A spreadsheet would run a cell that starts like a formula, even in quotes, so it gets a ' first.
 void csv_add_text(Text *csv, const char *string) {

@@ -1,7 +1,7 @@
 #include "tools/common/table.h"
 
 #include "support/arith.h"
-#include "tools/common/words.h"
+#include "support/words.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // What --help prints, made from the command and option tables.
-#include "tools/common/words.h"
+#include "support/words.h"
 #include "tools/help/help.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 // What `simt machine --json` prints.
-#include "lib/json.h"
+#include "support/json.h"
 #include "tools/machine/show.h"
 #include "vm/machine/figures.h"
 

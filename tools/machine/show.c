@@ -1,6 +1,6 @@
 // A machine and its figures, laid out for a person to read.
 #include "tools/machine/show.h"
-#include "tools/common/words.h"
+#include "support/words.h"
 #include "vm/machine/figures.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "tools/profile/sweep.h"
 
+#include "support/words.h"
 #include "tools/common/console.h"
 #include "tools/common/strings.h"
-#include "tools/common/words.h"
 #include "vm/machine/keys.h"
 
 #include <string.h>

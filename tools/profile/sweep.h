@@ -21,7 +21,7 @@ ExitStatus sweep_load(Invocation *invocation, Sweep *sweep, const SessionOptions
 // Goes on past a variant that fails, and gives the status of the first that did.
 ExitStatus sweep_run(Invocation *invocation, Sweep *sweep, const SampleBudget *budget);
 
-// In report/sweep_table.c.
+// In sweep_table.c.
 void sweep_write_table(const Sweep *sweep, Text *text);
 void sweep_write_csv(const Sweep *sweep, Text *csv);
 void sweep_write_json(const Sweep *sweep, Text *text);

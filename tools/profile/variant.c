@@ -1,10 +1,10 @@
 #include "tools/profile/variant.h"
 
+#include "analysis/profiler/record/recorder.h"
+#include "analysis/profiler/report/launch_json.h"
+#include "support/words.h"
 #include "tools/common/console.h"
 #include "tools/common/operands.h"
-#include "tools/common/words.h"
-#include "tools/profile/record/recorder.h"
-#include "tools/profile/report/export.h"
 
 ExitStatus subject_read(Invocation *invocation, StringList paths, Subject *subject) {
     *subject = (Subject){.paths = paths};
@@ -31,7 +31,7 @@ ExitStatus variant_load(Invocation *invocation, Variant *variant, const StringLi
 static json_t *extend_report(void *context, size_t launch) {
     const Profile *profile = ((const Variant *)context)->profile;
     return launch == WHOLE_RUN ? json_object()
-                               : export_launch_json(profile->program->pool, profile, launch);
+                               : profile_launch_json(profile->program->pool, profile, launch);
 }
 
 void variant_show_messages(Invocation *invocation, const Variant *variant) {
@@ -43,12 +43,14 @@ void variant_show_messages(Invocation *invocation, const Variant *variant) {
 
 static ExitStatus profile_session(Session *session, Variant *variant, const SampleBudget *budget) {
     Invocation *invocation = session->invocation;
-    Recorder *recorder = recorder_start(invocation->pool, &session->run, budget);
+    Recorder *recorder =
+        recorder_start(invocation->pool, session->run.device, session->run.program, budget);
     DeviceStatus status = session_run(session, MOMENT_END);
     if (status == DEVICE_PAUSED)
         return STATUS_BAD_INPUT;
     run_conclude(&session->run, invocation->pool, status, &invocation->diagnostics);
-    variant->profile = recorder_finish(recorder, &session->run, variant->label);
+    variant->profile = recorder_finish(recorder, variant->label);
+    run_statistics(&session->run, WHOLE_RUN, &variant->totals);
     variant->has_findings = session->run.findings.count > 0;
     if (variant->options.json) {
         Text text = {.pool = invocation->pool};

@@ -3,8 +3,8 @@
 #ifndef TOOLS_PROFILE_VARIANT_H
 #define TOOLS_PROFILE_VARIANT_H
 
+#include "analysis/profiler/profile.h"
 #include "lib/load.h"
-#include "tools/profile/profile.h"
 #include "tools/session/session.h"
 
 // The files of one program, read once since they may be pipes.
@@ -27,6 +27,7 @@ typedef struct {
     ExitStatus load_status;
     const char *messages; // The errors and warnings of loading it.
     Profile *profile;     // NULL if it has not run, or could not.
+    StatisticList totals;
     bool has_findings;
     const char *report; // What --json would write for it, if the options ask for that.
 } Variant;

@@ -1,7 +1,7 @@
 #include "tools/session/summary.h"
 
 #include "support/demangle.h"
-#include "tools/common/words.h"
+#include "support/words.h"
 #include "vm/describe.h"
 
 #include <inttypes.h>

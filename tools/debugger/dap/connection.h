@@ -2,7 +2,7 @@
 #ifndef TOOLS_DEBUGGER_DAP_CONNECTION_H
 #define TOOLS_DEBUGGER_DAP_CONNECTION_H
 
-#include "lib/json.h"
+#include "support/json.h"
 #include "support/vec.h"
 
 // What came from the client: some JSON, or else why it could not be read.

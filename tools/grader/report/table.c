@@ -2,8 +2,8 @@
 #include "tools/grader/report/report.h"
 
 #include "support/arith.h"
+#include "support/words.h"
 #include "tools/common/strings.h"
-#include "tools/common/words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef TOOLS_GRADER_RESULTS_RESULTS_H
 #define TOOLS_GRADER_RESULTS_RESULTS_H
 
-#include "lib/json.h"
 #include "support/diagnostics.h"
+#include "support/json.h"
 #include "support/vec.h"
 #include "tools/grader/results/points.h"
 

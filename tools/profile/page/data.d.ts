@@ -1,4 +1,4 @@
-// The data that page_data.c and page_samples.c put in the page.
+// The data that page_data.c and page_samples.c, in analysis/profiler/report, put in the page.
 
 /** The counts that `Data.costKeys` names, in that order. */
 export type Cost = number[];

@@ -1,0 +1,78 @@
+// One SM's accounts: what each instruction did, and whose fault each cycle of waiting was.
+// docs/profiler.md gives the rules in words.
+#ifndef ANALYSIS_PROFILER_RECORD_LEDGER_H
+#define ANALYSIS_PROFILER_RECORD_LEDGER_H
+
+#include "analysis/profiler/record/holds.h"
+#include "analysis/profiler/record/idle_lanes.h"
+#include "analysis/profiler/record/sampler.h"
+#include "vm/exec/core.h"
+
+// What we remember of a warp from one of its instructions to the next.
+typedef struct {
+    uint64_t waiting_from; // The cycle after it last issued.
+    const Op *last, *last_barrier;
+    uint64_t barriers_passed;
+} WarpHistory;
+
+// All of it is in the pool of the SM's core, so SMs can be watched on different host threads.
+typedef struct {
+    Core *core;
+    Cost *costs;                 // Of each instruction.
+    VEC(const Op *) ran;         // Those that have issued.
+    Sampler *sampler;            // It may be NULL.
+    Cost *last;                  // Of the last to issue.
+    uint64_t divergent_branches; // The core's count, before that one.
+    Cost tallied;                // The core's traffic, as it was at the last tally.
+    VEC(IdleLanes) idle;         // For each warp slot.
+    // These need the timing model.
+    uint64_t sampled_until; // What begins later is not in the timeline.
+    WarpHistory *warps;
+    uint64_t
+        *writers; // For each warp and scoreboard entry: the cycle, and under it the instruction.
+    size_t writers_each;
+    HoldLog **holds; // For each scheduler and unit; NULL until it is first held.
+} Ledger;
+
+// `first_block` is the first to come to the SM.
+Ledger *ledger_new(const Block *first_block, bool timed, Sampler *sampler);
+void ledger_block_begins(Ledger *ledger, const Block *block, uint64_t cycle);
+// The block has ended, or the run has stopped while it was on the SM.
+void ledger_block_ends(Ledger *ledger, const Block *block, uint64_t cycle);
+// A ledger takes either tallies or issues, not both.
+void ledger_add_tally(Ledger *ledger, const Tally *tally);
+// Completes `costs`. Nothing may be added after it.
+void ledger_close(Ledger *ledger);
+
+// The rest runs for every instruction, so the simplest cases are inline.
+void ledger_add_details(Ledger *ledger, const Issue *issue, Cost *cost);
+
+// Not every host has an instruction for this, and the compiler's stand-in is a call.
+static inline unsigned count_lanes_quickly(LaneMask mask) {
+    mask -= mask >> 1 & 0x55555555;
+    mask = (mask & 0x33333333) + (mask >> 2 & 0x33333333);
+    return ((mask + (mask >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+
+// We hear of an instruction before it runs, so we learn that it split its warp only afterwards.
+static inline void ledger_note_divergence(Ledger *ledger) {
+    if (ledger->divergent_branches != ledger->core->counts.divergent_branches) {
+        ledger->divergent_branches++;
+        ledger->last->divergent_branches++;
+    }
+}
+
+static inline void ledger_add_issue(Ledger *ledger, const Issue *issue) {
+    ledger_note_divergence(ledger);
+    Cost *cost = ledger->last = &ledger->costs[issue->op->index];
+    unsigned active = count_lanes_quickly(issue->active);
+    cost->thread_instructions += active;
+    cost->acting_lanes += issue->op->needs_setup ? count_lanes_quickly(issue->acting) : active;
+    if (issue->active != ALL_LANES || op_may_idle_lanes(issue->op))
+        idle_lanes_add(&ledger->idle.items[warp_slot(issue->warp)], issue->op, issue->active,
+                       ledger->costs);
+    if (cost->warp_instructions++ == 0 || issue->access || ledger->warps || ledger->sampler)
+        ledger_add_details(ledger, issue, cost);
+}
+
+#endif

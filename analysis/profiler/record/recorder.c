@@ -1,0 +1,222 @@
+// Gives each SM's events to its ledger, and adds the ledgers up when a launch ends.
+#include "analysis/profiler/record/recorder.h"
+
+#include "analysis/profiler/record/ledger.h"
+#include "support/arith.h"
+#include "vm/inspect.h"
+#include "vm/simt/view.h"
+
+#include <string.h>
+
+// With more launches than this, each kernel is one section.
+enum { MAX_SEPARATE_LAUNCHES = 8 };
+
+struct Recorder {
+    Observer observer;
+    Pool *pool;
+    Device *device;
+    const Program *program;
+    const Machine *machine;
+    bool timed, by_kernel, wants_samples;
+    SampleBudget budget; // For one section.
+
+    // The launches that have ended.
+    Pool *results;
+    SectionList launches;
+    bool *was_launched; // For each kernel.
+    size_t sampled_count;
+
+    // The launch in progress. If the device goes back, it begins again.
+    bool in_launch, sampling;
+    uint64_t first_cycle;
+    Ledger **ledgers; // For each SM; NULL until it gets a block.
+};
+
+// Without the timing model, one core runs all the blocks.
+static Ledger **ledger_of(const Recorder *recorder, const Block *block) {
+    return &recorder->ledgers[recorder->timed ? block->sm : 0];
+}
+
+static void on_issue(void *context, const Issue *issue) {
+    ledger_add_issue(*ledger_of(context, issue->warp->block), issue);
+}
+
+static void on_tally(void *context, const Tally *tally) {
+    const Recorder *recorder = context;
+    ledger_add_tally(recorder->ledgers[0], tally);
+}
+
+static void on_block_begin(void *context, const Block *block, uint64_t cycle) {
+    const Recorder *recorder = context;
+    Ledger **ledger = ledger_of(recorder, block);
+    if (!*ledger)
+        *ledger = ledger_new(block, recorder->timed,
+                             recorder->sampling
+                                 ? sampler_new(block, recorder->budget, recorder->first_cycle)
+                                 : NULL);
+    ledger_block_begins(*ledger, block, cycle);
+}
+
+static void on_block_end(void *context, const Block *block, uint64_t cycle) {
+    ledger_block_ends(*ledger_of(context, block), block, cycle);
+}
+
+static void on_launch_begin(void *context, const LaunchState *launch) {
+    Recorder *recorder = context;
+    bool was_launched = recorder->was_launched[launch->launch->kernel];
+    recorder->sampling = recorder->wants_samples && !(recorder->by_kernel && was_launched) &&
+                         recorder->sampled_count < MAX_SAMPLED_SECTIONS;
+    recorder->in_launch = true;
+    recorder->observer.tally = recorder->sampling ? NULL : on_tally;
+    recorder->first_cycle = device_now(recorder->device).cycle;
+    memset(recorder->ledgers, 0, recorder->machine->sms * sizeof(Ledger *));
+}
+
+// Adds one ledger's costs to another's.
+static void absorb(Ledger *sum, const Ledger *more) {
+    VEC_FOR_EACH (op, &more->ran) {
+        if (sum->costs[(*op)->index].warp_instructions == 0)
+            VEC_PUSH(sum->core->pool, &sum->ran, *op);
+        cost_add(&sum->costs[(*op)->index], &more->costs[(*op)->index]);
+    }
+}
+
+static const Samples *gather_samples(const Recorder *recorder) {
+    size_t sms = recorder->machine->sms;
+    Sampler **samplers = NEW_ARRAY(recorder->results, Sampler *, sms);
+    for (size_t sm = 0; sm < sms; sm++)
+        samplers[sm] = recorder->ledgers[sm] ? recorder->ledgers[sm]->sampler : NULL;
+    return samples_gather(recorder->results, samplers, sms, recorder->program->code.count);
+}
+
+static void gather_costs(const Recorder *recorder, Section *section) {
+    Ledger *sum = NULL;
+    for (size_t sm = 0; sm < recorder->machine->sms; sm++) {
+        Ledger *ledger = recorder->ledgers[sm];
+        if (!ledger)
+            continue;
+        ledger_close(ledger);
+        if (sum)
+            absorb(sum, ledger);
+        else
+            sum = ledger;
+    }
+    if (!sum)
+        return;
+    VEC_FOR_EACH (op, &sum->ran) {
+        const Cost *cost = &sum->costs[(*op)->index];
+        VEC_PUSH(recorder->results, &section->instructions,
+                 (InstructionCost){(*op)->index, (*op)->unit, *cost});
+        cost_add(&section->total, cost);
+    }
+    section_combine_instructions(section);
+}
+
+static void close_launch(Recorder *recorder) {
+    LaunchStatistics launch = device_statistics(recorder->device);
+    launch.occupancy_limit = pool_string(recorder->results, launch.occupancy_limit);
+    uint64_t threads = dim3_count(launch.launch->block), blocks = dim3_count(launch.launch->grid);
+    Section section = {.statistics = launch,
+                       .launch_count = 1,
+                       .first_launch_cycles = launch.cycles,
+                       .busy_sm_cycles = launch.cycles * min_u64(recorder->machine->sms, blocks),
+                       .ragged_block = threads % WARP_LANES ? threads : 0,
+                       .samples = recorder->sampling ? gather_samples(recorder) : NULL};
+    gather_costs(recorder, &section);
+    VEC_PUSH(recorder->results, &recorder->launches, section);
+    recorder->in_launch = false;
+}
+
+static void on_launch_end(void *context, const LaunchState *launch) {
+    Recorder *recorder = context;
+    recorder->was_launched[launch->launch->kernel] = true;
+    recorder->sampled_count += recorder->sampling;
+    close_launch(recorder);
+}
+
+static void plan_sections(Recorder *recorder, const SampleBudget *budget) {
+    const Program *program = recorder->program;
+    bool *seen = NEW_ARRAY(recorder->pool, bool, program->functions.count);
+    size_t launches = 0, kernels = 0;
+    VEC_FOR_EACH (step, &program->steps) {
+        if (step->kind != STEP_LAUNCH)
+            continue;
+        launches++;
+        kernels += !seen[step->launch.kernel];
+        seen[step->launch.kernel] = true;
+    }
+    recorder->by_kernel = launches > MAX_SEPARATE_LAUNCHES;
+    // A program with no script is launched by its host, which may do so any number of times.
+    size_t sections = launches == 0 ? SIZE_MAX : recorder->by_kernel ? kernels : launches;
+    size_t shares = min_u64(sections, MAX_SAMPLED_SECTIONS);
+    recorder->wants_samples = budget != NULL;
+    if (recorder->wants_samples && recorder->timed)
+        recorder->budget =
+            (SampleBudget){budget->spans / shares, budget->blocks / shares, budget->from};
+}
+
+Recorder *recorder_start(Pool *pool, Device *device, const Program *program,
+                         const SampleBudget *budget) {
+    const Machine *machine = device_machine(device);
+    bool timed = !device_settled_options(device)->fast;
+    Recorder *recorder = NEW(pool, Recorder);
+    *recorder = (Recorder){
+        .observer = {.context = recorder,
+                     .on_any_thread = timed,
+                     .issue = on_issue,
+                     .block_begin = on_block_begin,
+                     .block_end = on_block_end,
+                     .launch_begin = on_launch_begin,
+                     .launch_end = on_launch_end},
+        .pool = pool,
+        .device = device,
+        .program = program,
+        .machine = machine,
+        .timed = timed,
+        .results = pool_new(pool),
+        .was_launched = NEW_ARRAY(pool, bool, program->functions.count),
+        .ledgers = NEW_ARRAY(pool, Ledger *, machine->sms),
+    };
+    plan_sections(recorder, budget);
+    device_observe(device, &recorder->observer);
+    return recorder;
+}
+
+// Running off the end of a function counts as an instruction, though no observer hears of it. Like
+// the fault, it is put down to the function's last line.
+static void charge_function_end(Recorder *recorder, Fault fault) {
+    Section *section = VEC_LAST(&recorder->launches);
+    unsigned lanes = count_lanes(warp_active_mask(fault.warp));
+    Cost cost = {.warp_instructions = 1, .thread_instructions = lanes, .acting_lanes = lanes};
+    VEC_PUSH(recorder->results, &section->instructions,
+             (InstructionCost){fault.op->index, fault.op->unit, cost});
+    cost_add(&section->total, &cost);
+    section_combine_instructions(section);
+}
+
+Profile *recorder_finish(Recorder *recorder, const char *label) {
+    Device *device = recorder->device;
+    Pool *pool = recorder->results;
+    device_ignore(device, &recorder->observer);
+    if (recorder->in_launch) {
+        BlockList blocks = device_blocks(pool, device);
+        VEC_FOR_EACH (block, &blocks)
+            on_block_end(recorder, *block, device_now(device).cycle);
+        close_launch(recorder);
+        VEC_LAST(&recorder->launches)->is_cut_short = true;
+        if (device_status(device) == DEVICE_FAULT &&
+            device_fault(device).kind == FAULT_FUNCTION_END)
+            charge_function_end(recorder, device_fault(device));
+    }
+    Profile *profile = NEW(pool, Profile);
+    *profile = (Profile){.label = label,
+                         .program = recorder->program,
+                         .machine = *recorder->machine,
+                         .timed = recorder->timed,
+                         .status = device_status(device),
+                         .launches = recorder->launches};
+    profile->sections = profile->launches.count > MAX_SEPARATE_LAUNCHES || recorder->by_kernel
+                            ? profile_group_by_kernel(pool, profile)
+                            : profile->launches;
+    return profile;
+}

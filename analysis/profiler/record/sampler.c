@@ -1,0 +1,151 @@
+#include "analysis/profiler/record/sampler.h"
+
+#include "support/arith.h"
+#include "vm/exec/core.h"
+
+// The first SM gets half of the timeline, and the next three share the rest.
+static size_t spans_for_sm(size_t spans, uint32_t sm, uint64_t busy_sms) {
+    if (busy_sms == 1 || sm >= TIMELINE_SMS)
+        return sm == 0 ? spans : 0;
+    return sm == 0 ? spans / 2 : spans / 2 / (min_u64(busy_sms, TIMELINE_SMS) - 1);
+}
+
+Sampler *sampler_new(const Block *first_block, SampleBudget budget, uint64_t launch_cycle) {
+    const LaunchState *launch = first_block->launch;
+    Pool *pool = first_block->core->pool;
+    uint64_t busy_sms = min_u64(launch->machine->sms, launch->block_count);
+    uint64_t from = launch_cycle + min_u64(budget.from, INT64_MAX);
+    size_t spans = spans_for_sm(budget.spans, first_block->sm, busy_sms);
+    size_t places = launch->occupancy.blocks_per_sm * (first_block->core->pending ? 1 : busy_sms);
+    Sampler *sampler = NEW(pool, Sampler);
+    *sampler = (Sampler){
+        .pool = pool,
+        .most_spans = spans,
+        .most_blocks = budget.blocks / busy_sms,
+        .timeline = {.from = from, .until = spans > 0 ? NO_LIMIT : 0},
+        .stay_in_place = NEW_ARRAY(pool, size_t, places),
+        .last_step = NEW_ARRAY(pool, LaneStep, places * launch->warps_per_block),
+        .access_of = NEW_ARRAY(pool, uint32_t, launch->code->program->code.count),
+    };
+    return sampler;
+}
+
+void sampler_block_begins(Sampler *sampler, const Block *block, uint64_t cycle) {
+    if (sampler->blocks.count >= sampler->most_blocks)
+        return;
+    VEC_PUSH(sampler->pool, &sampler->blocks,
+             (BlockStay){block->index, cycle, NO_LIMIT, block->sm, block->place});
+    sampler->stay_in_place[block->place] = sampler->blocks.count;
+}
+
+void sampler_block_ends(Sampler *sampler, const Block *block, uint64_t cycle) {
+    size_t *stay = &sampler->stay_in_place[block->place];
+    if (*stay > 0)
+        sampler->blocks.items[*stay - 1].end = cycle;
+    *stay = 0;
+    if (sampler->following && sampler->following->block == block)
+        sampler->following = NULL;
+}
+
+// A wait is known only once it is over. So after the timeline is full, each warp still adds what
+// it was doing when that happened.
+void sampler_add_span(Sampler *sampler, const Issue *issue, WarpActivity activity,
+                      uint32_t instruction, uint64_t begin, uint64_t end) {
+    Timeline *timeline = &sampler->timeline;
+    begin = max_u64(begin, timeline->from);
+    end = min_u64(end, timeline->until);
+    if (begin >= end)
+        return;
+    const Warp *warp = issue->warp;
+    VEC_PUSH(sampler->pool, &timeline->spans,
+             (WarpSpan){begin, end - begin, warp->block->index, instruction, issue->active,
+                        issue->acting, (uint16_t)warp_slot(warp), (uint8_t)warp->index,
+                        (uint8_t)activity});
+    if (timeline->spans.count >= sampler->most_spans && timeline->until == NO_LIMIT &&
+        activity == STATE_ISSUED)
+        timeline->until = issue->cycle + 1;
+}
+
+void sampler_follow_lanes(Sampler *sampler, const Issue *issue) {
+    const Warp *warp = issue->warp;
+    FollowedWarp *divergent = &sampler->divergent;
+    if (divergent->steps.count == 0) {
+        *divergent = (FollowedWarp){.block = warp->block->index, .warp = warp->index};
+        VEC_PUSH(sampler->pool, &divergent->steps, sampler->last_step[warp_slot(warp)]);
+        sampler->following = warp;
+    }
+    VEC_PUSH(sampler->pool, &divergent->steps,
+             (LaneStep){issue->op->index, issue->active, issue->acting});
+    if (divergent->steps.count == FOLLOWED_STEPS)
+        sampler->following = NULL;
+}
+
+void sampler_offer_access(Sampler *sampler, const Issue *issue) {
+    const Access *access = issue->access;
+    uint32_t sectors = access->global_sectors + access->local_sectors;
+    uint32_t *number = &sampler->access_of[issue->op->index];
+    if (*number == 0) {
+        VEC_PUSH(sampler->pool, &sampler->accesses, (AccessSample){.bytes = 0});
+        *number = (uint32_t)sampler->accesses.count;
+    }
+    AccessSample *kept = &sampler->accesses.items[*number - 1];
+    if (sectors + access->shared_passes > access_price(kept))
+        *kept = (AccessSample){
+            .address = access->address,
+            .lanes = {access->lanes[0], access->lanes[1], access->lanes[2]},
+            .instruction = issue->op->index,
+            .bytes = access->bytes,
+            .sectors = sectors,
+            .passes = access->shared_passes,
+            .warp = issue->warp->index,
+            .block = issue->warp->block->index,
+        };
+}
+
+static uint64_t idle_lanes(const FollowedWarp *warp) {
+    uint64_t idle = 0;
+    VEC_FOR_EACH (step, &warp->steps)
+        idle += count_lanes(warp->steps.items[0].active & ~step->active);
+    return idle;
+}
+
+static void gather_accesses(Pool *pool, const Sampler *sampler, uint32_t *access_of,
+                            Samples *samples) {
+    VEC_FOR_EACH (access, &sampler->accesses) {
+        uint32_t *number = &access_of[access->instruction];
+        if (*number == 0) {
+            VEC_PUSH(pool, &samples->accesses, *access);
+            *number = (uint32_t)samples->accesses.count;
+        } else if (access_price(access) > access_price(&samples->accesses.items[*number - 1])) {
+            samples->accesses.items[*number - 1] = *access;
+        }
+    }
+}
+
+Samples *samples_gather(Pool *pool, Sampler *const *samplers, size_t sm_count,
+                        size_t instruction_count) {
+    Samples *samples = NEW(pool, Samples);
+    uint32_t *access_of = NEW_ARRAY(pool, uint32_t, instruction_count);
+    FollowedWarp worst = {0};
+    for (size_t sm = 0; sm < sm_count; sm++) {
+        const Sampler *sampler = samplers[sm];
+        if (!sampler)
+            continue;
+        if (sm < TIMELINE_SMS) {
+            Timeline *copy = &samples->timelines[sm];
+            *copy = (Timeline){.from = sampler->timeline.from, .until = sampler->timeline.until};
+            VEC_FOR_EACH (span, &sampler->timeline.spans)
+                VEC_PUSH(pool, &copy->spans, *span);
+        }
+        VEC_FOR_EACH (stay, &sampler->blocks)
+            VEC_PUSH(pool, &samples->blocks, *stay);
+        if (idle_lanes(&sampler->divergent) > idle_lanes(&worst))
+            worst = sampler->divergent;
+        gather_accesses(pool, sampler, access_of, samples);
+    }
+    samples->divergent = (FollowedWarp){.block = worst.block, .warp = worst.warp};
+    VEC_FOR_EACH (step, &worst.steps)
+        VEC_PUSH(pool, &samples->divergent.steps, *step);
+    pool_free(access_of);
+    return samples;
+}

@@ -1,0 +1,14 @@
+// The data that the page's scripts draw. tools/profile/page/data.d.ts describes it.
+#ifndef ANALYSIS_PROFILER_REPORT_PAGE_DATA_H
+#define ANALYSIS_PROFILER_REPORT_PAGE_DATA_H
+
+#include "analysis/profiler/profile.h"
+#include "support/json.h"
+
+// The runs of a page share its room. With a `shrink` of 2, half as much detail is kept.
+json_t *page_run_json(Pool *pool, const Profile *profile, size_t run_count, size_t shrink);
+// Null if the section has no samples.
+json_t *page_samples_json(Pool *pool, const Profile *profile, const Section *section,
+                          size_t shrink);
+
+#endif
