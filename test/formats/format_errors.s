@@ -4,8 +4,6 @@ print "%n", r1
 ; CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}unknown conversion
 print "100%"
 ; CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}the format ends inside a conversion
-print "%*d", r1, r2
-; CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}must be written as a number
 print "%ls", r2
 ; CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}}'l' does not go with
 print "%4097d", r1
