@@ -1,5 +1,6 @@
-// library-memory FILE [OPTION VALUE]...: runs a program through the library over and over, and
-// each time makes a later allocation fail. The call must report it, and work when it is repeated.
+// library-memory [--device] FILE [OPTION VALUE]...: runs a program through the library over and
+// over, and each time makes a later allocation fail. The call must report it, and work when it is
+// repeated.
 #include "lib/simt.h"
 
 #include <jansson.h>
@@ -50,8 +51,35 @@ static char *try_running(Simt *simt) {
     return results;
 }
 
+// The same on a device, for saxpy.s. Its second launch runs past the end of an allocation.
+static char *try_device(Simt *simt) {
+    SimtDevice *device;
+    SimtModule module = 0;
+    SimtKernel kernel = 0;
+    SimtAddress x = 0;
+    const char *json = NULL;
+    SimtStatus status = simt_device_new(simt, &device);
+    status = status ? status : simt_module_load(device, simt, &module);
+    status = status ? status : simt_find_kernel(device, module, "saxpy", &kernel);
+    status = status ? status : simt_allocate(device, 4096, SIMT_IN_DRAM, "x", &x);
+    for (int n = 1024; n <= 1025 && status == SIMT_OK; n++) {
+        SimtArgument arguments[] = {simt_integer(n), simt_real(2), simt_address(x),
+                                    simt_address(x)};
+        status =
+            simt_launch(device, kernel, &(SimtShape){.grid = {9}, .block = {128}}, arguments, 4);
+    }
+    status = status == SIMT_FAULT ? simt_launch_json(device, &json) : status;
+    require(json || status == SIMT_NO_MEMORY, simt_device_messages(device));
+    char *results = json ? strdup(json) : NULL;
+    simt_device_free(device);
+    return results;
+}
+
 // Only one allocation fails, so a second try always works.
 static char *run_with_retries(char **words) {
+    bool on_device = strcmp(words[0], "--device") == 0;
+    char *(*attempt)(Simt * simt) = on_device ? try_device : try_running;
+    words += on_device;
     Simt *simt = simt_new();
     if (!simt)
         simt = simt_new();
@@ -64,16 +92,16 @@ static char *run_with_retries(char **words) {
             status = simt_set(simt, words[0], words[1]);
     }
     require(status == SIMT_OK, simt_messages(simt));
-    char *results = try_running(simt);
+    char *results = attempt(simt);
     if (!results)
-        results = try_running(simt);
+        results = attempt(simt);
     require(results != NULL, "the second try failed too");
     simt_free(simt);
     return results;
 }
 
 int main(int argc, char **argv) {
-    require(argc >= 2 && argc % 2 == 0, "wrong arguments");
+    require(argc >= 2, "wrong arguments");
     json_set_alloc_funcs(unreliable_malloc, free);
     char *expected = run_with_retries(argv + 1);
     long total = allocations;

@@ -64,7 +64,7 @@ def machine(simt, folder):
 
 def data_in_tests():
     """The calls in test/formats whose first arguments are a file's name and its contents."""
-    for path in sorted((ROOT / "test/formats/Inputs").glob("*.py")):
+    for path in sorted((ROOT / "test/formats").glob("*.py")):
         for call in ast.walk(ast.parse(path.read_text())):
             arguments = [getattr(node, "value", None) for node in getattr(call, "args", [])[:2]
                          ] if isinstance(call, ast.Call) else []
@@ -86,9 +86,18 @@ def data(simt, folder):
             for type_number in (0, 4)]
 
 
+def device(simt, folder):
+    """With each option: load, allocate, copy, launch whole and in pieces, free, launch again."""
+    launch = [0, 8, 64, 0, 0, 0, 200, 0]
+    calls = [0, 0, 0, 2, 0, 196, 0, 0, 4, 0, 100, 7, 5, *launch, 6, *launch, 7, 50, 9, 0, 0, 32, 0,
+             8, 5, 8, 4, 32, 0, 0, 0, 1, 3, 0, 5, *launch, 0, 1, 1, 1, 0]
+    return [bytes([options, *calls]) for options in (0, 1, 2, 4, 5, 8, 16, 32, 64)]
+
+
 def seeds_for(target, simt, folder):
     """A target with no function here has its seeds in a folder of its name, beside this file."""
-    makers = {maker.__name__: maker for maker in (assembly, ptx, elf, vm, machine, data)}
+    makers = {maker.__name__: maker
+              for maker in (assembly, ptx, elf, vm, machine, data, device)}
     kept = [path.read_bytes() for path in sorted((Path(__file__).parent / target).glob("*"))]
     made = makers[target](simt, folder) if target in makers else []
     return [seed for seed in kept + made if len(seed) <= MAX_BYTES]
