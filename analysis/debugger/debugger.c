@@ -203,7 +203,7 @@ uint32_t debugger_current_file(const Debugger *debugger) {
     return program_line(program, at).assembly.file;
 }
 
-// NULL for a lane that exited out of our sight, or that did not make the frame's call.
+// NULL for a lane that exited at an unknown place, or that did not make the frame's call.
 static const Op *op_of_lane(const Debugger *debugger, const Warp *warp, unsigned lane,
                             const CallFrame *frame) {
     if (frame && frame->call)

@@ -2,6 +2,7 @@
 
 #include "isa/spelling.h"
 #include "support/map.h"
+#include "support/strings.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -128,18 +129,28 @@ uint32_t op_shown_instruction(const Program *program, const Op *op) {
     return op->index < function->end ? op->index : function->end - 1;
 }
 
+const char *entry_wait_name(const Warp *warp, size_t n) {
+    StackEntry entry = warp_stack_entry(warp, n);
+    if (n == 0 ? warp->state != WARP_AT_BARRIER : entry.state != ENTRY_BLOCKED)
+        return n > 0 && entry.state == ENTRY_YIELDED ? "yielded" : NULL;
+    const char *mnemonic = opcode_table[entry.pc->instruction->opcode].mnemonic;
+    return !instruction_has(entry.pc->instruction, FLAG_CROSSES) ? "at barrier"
+           : starts_with(mnemonic, "shuffle")                    ? "at shuffle"
+                                                                 : "at vote";
+}
+
 LaneGroups warp_lane_groups(Pool *pool, const Warp *warp) {
     LaneGroups groups = {0};
     LaneMask left = warp_live_lanes(warp);
     for (size_t i = 0; left && i < warp_stack_size(warp); i++) {
         StackEntry entry = warp_stack_entry(warp, i);
-        bool is_blocked = i == 0 ? warp->state == WARP_AT_BARRIER : entry.state == ENTRY_BLOCKED;
+        const char *waits = entry_wait_name(warp, i);
         if (entry.lanes & left)
             VEC_PUSH(pool, &groups,
                      (LaneGroup){entry.pc, entry.lanes & left,
-                                 is_blocked ? "at barrier"
-                                 : i == 0   ? "run"
-                                            : "wait"});
+                                 waits    ? waits
+                                 : i == 0 ? "run"
+                                          : "wait"});
         left &= ~entry.lanes;
     }
     return groups;

@@ -28,11 +28,15 @@ Scope scope_at(const Warp *warp, const Op *op);
 // The instruction to show for `op`: at a function's end, its last. NO_INDEX if it has none.
 uint32_t op_shown_instruction(const Program *program, const Op *op);
 
+// "at barrier", "at shuffle", "at vote" or "yielded"; NULL if nothing holds back the warp's nth
+// entry.
+const char *entry_wait_name(const Warp *warp, size_t n);
+
 // Some lanes that are at one place.
 typedef struct {
     const Op *op;
     LaneMask lanes;
-    const char *doing; // "run", "wait" or "at barrier".
+    const char *doing; // "run", "wait", or as entry_wait_name has it.
 } LaneGroup;
 
 typedef VEC(LaneGroup) LaneGroups;

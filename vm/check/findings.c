@@ -15,9 +15,16 @@ const char *const finding_kind_names[FINDING_KIND_COUNT] = {
     [FINDING_BOUNDS] = "bounds",
 };
 
+// Each use of a macro counts as lines of its own, so that a finding names every use that is wrong.
 uint64_t line_key(const Program *program, uint32_t instruction) {
-    Position position = program_user_line(program, instruction).assembly;
-    return position.file ? (uint64_t)position.file << 32 | position.line : instruction;
+    Line line = program_user_line(program, instruction);
+    uint64_t key = (uint64_t)line.assembly.file << 32 | line.assembly.line;
+    for (uint32_t number = line.expansion; number;) {
+        const ExpansionSite *site = &program->expansions.items[number - 1];
+        key = key * UINT64_C(0x9e3779b97f4a7c15) + ((uint64_t)site->file << 32 | site->line);
+        number = site->outer;
+    }
+    return line.assembly.file ? key : instruction;
 }
 
 Findings findings_empty(Pool *pool, const Program *program) {

@@ -26,7 +26,7 @@ const Checkpoint *checkpoints_latest(const Checkpoints *checkpoints, Point point
 const Checkpoint *checkpoints_next_change(const Checkpoints *checkpoints, Point point);
 uint64_t checkpoints_bytes(const Checkpoints *checkpoints);
 
-// Saves the engine, which is at `now`, if there is room or if it holds a change.
+// Saves the device, which is at `now`, if there is room or if it holds a change.
 void checkpoints_take(Checkpoints *checkpoints, Point now, bool is_change);
 // Drops those at `point` and after it.
 void checkpoints_drop_from(Checkpoints *checkpoints, Point point);

@@ -155,7 +155,7 @@ static bool note_suspect(void *context, const Issue *issue) {
     return true;
 }
 
-// Asks the engine which instruction is about to issue, without letting it.
+// Asks the device which instruction is about to issue, without letting it.
 static void peek(History *history) {
     history->observer.stops = note_suspect;
     history->observer.only_at = NULL;
@@ -176,7 +176,7 @@ static bool is_one_issue_away(Point now, Point point) {
            point.moment.instructions == now.moment.instructions + 1;
 }
 
-// Runs the engine once, as far as `limit` but not past the goal or a change.
+// Runs the device once, as far as `limit` but not past the goal or a change.
 static DeviceStatus run_leg(History *history, Point goal, Moment limit) {
     const Checkpoint *change = checkpoints_next_change(&history->checkpoints, history->now);
     Point other = change ? change->point : goal;

@@ -1,6 +1,7 @@
 // Where the run is, and what its warps are doing.
 #include "analysis/debugger/views/views.h"
 
+#include "analysis/debugger/scope.h"
 #include "support/demangle.h"
 #include "vm/describe.h"
 #include "vm/timing/scoreboard.h"
@@ -218,9 +219,9 @@ static void add_entry(const Debugger *debugger, const char *state, StackEntry en
 
 // `above` has the lanes of the entries that are higher on the stack.
 static const char *entry_state(const Warp *warp, size_t n, StackEntry entry, LaneMask above) {
-    if (n == 0)
-        return warp->state == WARP_AT_BARRIER ? "at barrier" : "running";
-    return entry.state == ENTRY_BLOCKED   ? "at barrier"
+    const char *waits = entry_wait_name(warp, n);
+    return waits                          ? waits
+           : n == 0                       ? "running"
            : entry.state == ENTRY_CALLING ? "returning"
            : entry.lanes & above          ? "rejoining"
                                           : "waiting";

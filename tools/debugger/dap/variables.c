@@ -189,8 +189,8 @@ static void add_paths(Request *request, json_t **list, Handle frame) {
         json_push(list, plain_variable(name.bytes, place_of(request, group->doing, group->op)));
     }
     if (groups.count > 1 && warp_reconvergence_point(warp))
-        json_push(list,
-                  plain_variable("rejoin", place_of(request, "", warp_reconvergence_point(warp))));
+        json_push(list, plain_variable("reconverge",
+                                       place_of(request, "", warp_reconvergence_point(warp))));
 }
 
 static void add_elements(Request *request, json_t **list, Handle array, uint64_t first,

@@ -91,7 +91,7 @@ static void draw_prompt(const Screen *screen, Pen *pen) {
     pen_go(pen, 0, cursor - slide);
 }
 
-// While the run is moving, the machine may be part of the way through a journey, and is not read.
+// While the run is moving, the machine may be part of the way through a replay, and is not read.
 void screen_draw(Screen *screen) {
     Pool *pool = pool_new(screen->pool);
     Pen whole = terminal_begin(screen->terminal, pool);
