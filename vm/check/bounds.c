@@ -8,7 +8,7 @@
 
 static const Provenance no_pointers;
 
-// An array for which there is no room is forgotten, and its lanes count as mixed.
+// If there is no room for another array, its lanes count as mixed.
 static void add_array(Provenance *to, Array array, LaneMask lanes) {
     unsigned i = 0;
     while (i < to->count && to->arrays[i].start != array.start)
@@ -37,7 +37,7 @@ static void assign(Provenance *to, const Provenance *from, LaneMask lanes) {
     *to = result;
 }
 
-static Provenance of_variable(const CoreCheck *check, uint32_t index) {
+static Provenance of_variable(const RunnerCheck *check, uint32_t index) {
     const Variable *variable = &check->program->variables.items[index];
     if (variable->space != SPACE_SHARED)
         return no_pointers;
@@ -48,7 +48,7 @@ static Provenance of_variable(const CoreCheck *check, uint32_t index) {
     return (Provenance){ALL_LANES, 1, {array}};
 }
 
-static Provenance of_local(const CoreCheck *check, uint32_t index) {
+static Provenance of_local(const RunnerCheck *check, uint32_t index) {
     const LocalUse *local = &check->program->local_uses.items[index];
     const Row *sp = warp_sp(check->issue->warp);
     uint32_t frame = sp->lane[lowest_lane(check->issue->acting)];
@@ -57,11 +57,11 @@ static Provenance of_local(const CoreCheck *check, uint32_t index) {
     return (Provenance){ALL_LANES, 1, {array}};
 }
 
-static inline Provenance of_operand(const CoreCheck *check, const Uses *uses, Slot slot,
-                                    unsigned word) {
+static inline Provenance of_operand(const RunnerCheck *check, const InstructionFacts *facts,
+                                    Slot slot, unsigned word) {
     const Operand *operand = &issuing(check)->operands[slot];
-    if (uses->local_use && slot == (check->issue->access ? SLOT_OFFSET : SLOT_A))
-        return of_local(check, uses->local_use - 1);
+    if (facts->local_use && slot == (check->issue->access ? SLOT_OFFSET : SLOT_A))
+        return of_local(check, facts->local_use - 1);
     if (operand->kind == OPERAND_REGISTER && word < operand->words)
         return check->warp->registers[register_row(operand->index + word)].provenance;
     return operand->kind == OPERAND_VARIABLE && word == 0 ? of_variable(check, operand->index)
@@ -87,9 +87,11 @@ static Provenance of_difference(Provenance a, Provenance b) {
     return difference;
 }
 
-static Provenance of_result(const CoreCheck *check, const Uses *uses, unsigned word) {
+static Provenance of_result(const RunnerCheck *check, const InstructionFacts *facts,
+                            unsigned word) {
     const Instruction *instruction = issuing(check);
-    Provenance a = of_operand(check, uses, SLOT_A, word), b = of_operand(check, uses, SLOT_B, word);
+    Provenance a = of_operand(check, facts, SLOT_A, word),
+               b = of_operand(check, facts, SLOT_B, word);
     const Operand *mask = &instruction->operands[SLOT_B];
     switch (instruction->opcode) {
     case OP_MOV:
@@ -99,9 +101,9 @@ static Provenance of_result(const CoreCheck *check, const Uses *uses, unsigned w
     case OP_SUB: return of_difference(a, b);
     case OP_MAD:
         return of_sum((Provenance){.lanes = a.lanes | b.lanes},
-                      of_operand(check, uses, SLOT_C, word));
+                      of_operand(check, facts, SLOT_C, word));
     case OP_SELECT: {
-        Provenance c = of_operand(check, uses, SLOT_C, word);
+        Provenance c = of_operand(check, facts, SLOT_C, word);
         assign(&b, &c, lanes_equal_to(warp_row(check->issue->warp, check->issue->op->a), 0));
         return b;
     }
@@ -125,26 +127,33 @@ static void write_register(WarpCheck *warp, unsigned row, const Provenance *valu
 }
 
 // A compiler may widen a load past the end of an array, so only its first byte must be inside.
-static void check_address(CoreCheck *check, const Uses *uses) {
+static void check_address(RunnerCheck *check, const InstructionFacts *facts) {
     const Access *access = check->issue->access;
-    Provenance address = of_sum(
-        of_sum(of_operand(check, uses, SLOT_BASE, 0), of_operand(check, uses, SLOT_INDEX, 0)),
-        of_operand(check, uses, SLOT_OFFSET, 0));
+    Provenance address = of_operand(check, facts, SLOT_OFFSET, 0);
+    for (Slot slot = SLOT_BASE; (check->warp->pointers & facts->rows) && slot <= SLOT_INDEX;
+         slot++) {
+        const Operand *operand = &issuing(check)->operands[slot];
+        if (operand->kind == OPERAND_REGISTER &&
+            (check->warp->pointers & row_bit(register_row(operand->index))))
+            address =
+                of_sum(address, check->warp->registers[register_row(operand->index)].provenance);
+    }
     uint32_t bytes = check->issue->op->kind == KIND_LOAD ? 1 : access->bytes;
     for (const Array *array = address.arrays; array < address.arrays + address.count; array++) {
-        uint32_t start = array->start, last = array->bytes - bytes, any_outside = 0;
+        uint32_t start = array->start, last = array->bytes - bytes, signs = last;
+        // In the usual case no lane is before the start or after the last place, and this shows it.
         for (unsigned lane = 0; lane < WARP_LANES; lane++)
-            any_outside |= access->address.lane[lane] - start > last;
-        bool too_wide = array->bytes < bytes;
+            signs |= (access->address.lane[lane] - start) |
+                     (last - (access->address.lane[lane] - start));
         LaneMask lanes = array->lanes & access->mask & ~access->lanes[SPACE_GLOBAL];
-        FOR_EACH_LANE (lane, any_outside || too_wide ? lanes : 0)
-            if (too_wide || access->address.lane[lane] - start > last)
+        FOR_EACH_LANE (lane, signs >> 31 ? lanes : 0)
+            if (array->bytes < bytes || access->address.lane[lane] - start > last)
                 found_out_of_bounds(check, lane, array);
     }
 }
 
 // Pointers keep their provenance on the stack, where they are spilled and passed.
-static void move_stack_words(CoreCheck *check, const Uses *uses) {
+static void move_stack_words(RunnerCheck *check, const InstructionFacts *facts) {
     const Access *access = check->issue->access;
     bool loads = check->issue->op->kind == KIND_LOAD;
     bool is_whole = access->bytes >= 4 && check->issue->op->kind != KIND_ATOMIC;
@@ -154,9 +163,9 @@ static void move_stack_words(CoreCheck *check, const Uses *uses) {
         for (unsigned word = 0; 4 * word < access->bytes; word++) {
             Provenance *saved = &unset_stack_row(check, address + 4 * word)->provenance;
             if (loads && is_whole) {
-                write_register(check->warp, uses->written + word, saved, lanes);
+                write_register(check->warp, facts->written + word, saved, lanes);
             } else if (!loads) {
-                Provenance value = is_whole ? of_operand(check, uses, SLOT_A, word) : no_pointers;
+                Provenance value = is_whole ? of_operand(check, facts, SLOT_A, word) : no_pointers;
                 assign(saved, &value, lanes);
                 check->warp->has_pointers_on_stack |= value.lanes != 0;
             }
@@ -164,19 +173,19 @@ static void move_stack_words(CoreCheck *check, const Uses *uses) {
     }
 }
 
-void bounds_follow(CoreCheck *check, const Uses *uses) {
+__attribute__((flatten)) void bounds_follow(RunnerCheck *check, const InstructionFacts *facts) {
     const Issue *issue = check->issue;
     WarpCheck *warp = check->warp;
     if (issue->access && (issue->access->mask & ~issue->access->lanes[SPACE_GLOBAL]))
-        check_address(check, uses);
+        check_address(check, facts);
     Provenance results[2];
-    unsigned computed = issue->op->compute && uses->written_count <= 2 ? uses->written_count : 0;
+    unsigned computed = issue->op->compute && facts->written_count <= 2 ? facts->written_count : 0;
     for (unsigned word = 0; word < computed; word++)
-        results[word] = of_result(check, uses, word);
-    for (unsigned word = 0; word < uses->written_count; word++)
-        if (word < computed || (warp->pointers & row_bit(uses->written + word)))
-            write_register(warp, uses->written + word,
+        results[word] = of_result(check, facts, word);
+    for (unsigned word = 0; word < facts->written_count; word++)
+        if (word < computed || (warp->pointers & row_bit(facts->written + word)))
+            write_register(warp, facts->written + word,
                            word < computed ? &results[word] : &no_pointers, issue->acting);
     if (issue->access && issue->access->lanes[SPACE_LOCAL])
-        move_stack_words(check, uses);
+        move_stack_words(check, facts);
 }

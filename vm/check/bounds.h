@@ -6,6 +6,6 @@
 #include "vm/check/state.h"
 
 // Checks the address of the issuing instruction, and follows the pointers that it moves or makes.
-void bounds_follow(CoreCheck *check, const Uses *uses);
+void bounds_follow(RunnerCheck *check, const InstructionFacts *facts);
 
 #endif

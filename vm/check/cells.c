@@ -1,10 +1,12 @@
-// A cell need not remember every access. One that comes before a later one of its kind can go,
-// since what races with it races with that one too. Of those that nothing orders, the two furthest
-// apart will do: whoever comes next is in another block, warp or lane than one of them. A store
-// also keeps the last store of another value, since stores of one value do not race.
+// A cell need not remember every access, only enough to tell whether a later one races.
+//   - An access that happens before a later one of its kind is dropped, because anything that races
+//     with it races with the later one too.
+//   - Of unordered accesses, the two that are furthest apart are kept. The next access must be in
+//     another block, warp or lane than at least one of them.
+//   - The last store of a different value is kept too, because stores of one value do not race.
 //
-// That is exact for barriers. Fences can order any two and leave a third, so a kernel that has them
-// keeps more accesses, as far as memory allows.
+// That is exact when only barriers give order. Fences can order any two accesses and leave a third,
+// so a kernel that has them keeps more, as far as memory allows.
 #include "vm/check/cells.h"
 
 #include "support/arith.h"
@@ -22,8 +24,8 @@ typedef struct {
     unsigned shift; // Its page's.
     bool is_coarse; // It could be cut smaller.
     unsigned index;
-    bool peculiar;  // What was decided for its first word or byte may not hold for the next.
-    bool much_read; // It keeps the accesses of two blocks, and this is a third.
+    bool is_uneven;   // The decision for its first word or byte may not hold for the rest.
+    bool widely_read; // It keeps the accesses of two blocks, and this is a third.
 } Cell;
 
 // The lane at the start of one of the strip's cells.
@@ -41,7 +43,7 @@ static inline const uint8_t *old_value(const Cell *cell, const Layer *layer, uns
 }
 
 static inline bool same_value(Cell *cell, const uint8_t *one, const uint8_t *other) {
-    cell->peculiar |= cell->is_coarse;
+    cell->is_uneven |= cell->is_coarse;
     return cell->shift >= WORD_SHIFT ? memcmp(one, other, 4) == 0 : *one == *other;
 }
 
@@ -59,24 +61,24 @@ static inline bool can_race(AccessKind one, AccessKind other) {
            (one == ACCESS_ATOMIC && other == ACCESS_LOAD);
 }
 
-// The same as comes_before, for an event of the issuing warp, when its lanes count as threads.
-static bool comes_before_in_lane(Cell *cell, Event event, unsigned earlier_lane) {
-    const CoreCheck *check = cell->visit->check;
+// The same as happens_before, for an event of the issuing warp, when its lanes count as threads.
+static bool happens_before_in_lane(Cell *cell, Event event, unsigned earlier_lane) {
+    const RunnerCheck *check = cell->visit->check;
     const LaneOrder *order = check->warp->lane_order;
     if (order && event.time < order->by_all)
         return true;
-    cell->peculiar |= cell->is_coarse && event.detail != cell->visit->event.detail;
+    cell->is_uneven |= cell->is_coarse && event.detail != cell->visit->event.detail;
     unsigned lane = lane_at(cell, cell->index);
     if (earlier_lane == lane)
         return true;
     if (!order || event.time == check->time)
         return false;
-    cell->peculiar = true;
-    return order_lane_has_heard(check, lane, earlier_lane, event.time);
+    cell->is_uneven = true;
+    return order_lane_follows(check, lane, earlier_lane, event.time);
 }
 
 // Whether the access that a layer holds is sure to come before this one.
-static inline bool comes_before(Cell *cell, const Layer *layer) {
+static inline bool happens_before(Cell *cell, const Layer *layer) {
     const Visit *visit = cell->visit;
     const WarpCheck *warp = visit->check->warp;
     Event event = event_in(cell, layer);
@@ -88,42 +90,43 @@ static inline bool comes_before(Cell *cell, const Layer *layer) {
     if (!same_block || event.warp != visit->event.warp)
         return warp->known && order_is_known(visit->check, event);
     if (visit->by_lane)
-        return comes_before_in_lane(cell, event, stamp_lane(layer->stamps[cell->index]));
+        return happens_before_in_lane(cell, event, stamp_lane(layer->stamps[cell->index]));
     return event.time != visit->event.time || cell->kind != ACCESS_STORE;
 }
 
-static void note_rival(Visit *visit, Rival rival) {
-    for (Rival *known = visit->rivals; known < visit->rivals + visit->rival_count; known++) {
-        if (known->earlier.instruction != rival.earlier.instruction)
+static void note_conflict(Visit *visit, Conflict conflict) {
+    for (Conflict *known = visit->conflicts; known < visit->conflicts + visit->conflict_count;
+         known++) {
+        if (known->earlier.instruction != conflict.earlier.instruction)
             continue;
-        known->lanes = rival.lanes |= known->lanes;
-        if (rival.reach > known->reach)
-            *known = rival;
+        known->lanes = conflict.lanes |= known->lanes;
+        if (conflict.reach > known->reach)
+            *known = conflict;
         return;
     }
-    if (visit->rival_count < MOST_RIVALS)
-        visit->rivals[visit->rival_count++] = rival;
+    if (visit->conflict_count < MOST_CONFLICTS)
+        visit->conflicts[visit->conflict_count++] = conflict;
 }
 
 static void note_race(Cell *cell, const Layer *layer) {
-    cell->peculiar = true;
+    cell->is_uneven = true;
     if (cell->is_coarse)
         return;
     Visit *visit = cell->visit;
     const CheckOptions *options = &visit->check->launch->options;
     Event earlier = event_in(cell, layer);
-    LaneMask lanes = 1U << lane_at(cell, cell->index) | cell->strip->twins;
+    LaneMask lanes = 1U << lane_at(cell, cell->index) | cell->strip->duplicates;
     uint32_t address = cell->strip->address + ((cell->index << cell->shift) - cell->strip->start);
     for (unsigned byte = 0; byte < 1U << cell->shift; byte++) {
         if (cell->kind == ACCESS_STORE && layer->values &&
             old_value(cell, layer, cell->index)[byte] == new_value(cell, cell->index)[byte])
             continue;
-        note_rival(visit, (Rival){.lanes = lanes,
-                                  .reach = distance_between(earlier, visit->event),
-                                  .lane = lowest_lane(lanes),
-                                  .earlier_lane = stamp_lane(layer->stamps[cell->index]),
-                                  .earlier = earlier,
-                                  .address = address + byte});
+        note_conflict(visit, (Conflict){.lanes = lanes,
+                                        .reach = distance_between(earlier, visit->event),
+                                        .lane = lowest_lane(lanes),
+                                        .earlier_lane = stamp_lane(layer->stamps[cell->index]),
+                                        .earlier = earlier,
+                                        .address = address + byte});
         if (!options->racing_byte)
             return;
         options->racing_byte(options->context, visit->event.block, address + byte);
@@ -136,12 +139,12 @@ static void note_race(Cell *cell, const Layer *layer) {
 static void look_for_lockstep(Cell *cell) {
     const Layers *stack = &cell->strip->page->by_kind[ACCESS_ATOMIC];
     const WarpCheck *warp = cell->visit->check->warp;
-    cell->peculiar = true;
+    cell->is_uneven = true;
     for (unsigned i = 0; i < stack->depth; i++) {
         const Layer *layer = &stack->layers[i];
         if (layer->stamps[cell->index] && event_in(cell, layer).time == warp->relaxed_store_time &&
             (warp->relaxed_store_lanes >> lane_at(cell, cell->index) & 1) &&
-            !comes_before(cell, layer))
+            !happens_before(cell, layer))
             note_race(cell, layer);
     }
 }
@@ -162,7 +165,7 @@ static inline void look_for_races(Cell *cell) {
         const Layers *stack = &cell->strip->page->by_kind[kind];
         for (unsigned i = 0; can_race(kind, cell->kind) && i < stack->depth; i++) {
             const Layer *layer = &stack->layers[i];
-            if (layer->stamps[cell->index] && !comes_before(cell, layer) &&
+            if (layer->stamps[cell->index] && !happens_before(cell, layer) &&
                 !(cell->kind == ACCESS_STORE && layer->values &&
                   stored_same(cell, layer, cell->index)))
                 note_race(cell, layer);
@@ -190,7 +193,7 @@ static uint32_t other_values_to_keep(Cell *cell, uint32_t replaced) {
         return 0;
     uint32_t kept = 1U << latest;
     FOR_EACH_LANE (i, cell->visit->check->launch->has_fences ? others & ~kept : 0) {
-        cell->peculiar = true;
+        cell->is_uneven = true;
         if (same_value(cell, old_value(cell, &layers[i], cell->index),
                        old_value(cell, &layers[latest], cell->index)))
             kept |= 1U << i;
@@ -198,7 +201,7 @@ static uint32_t other_values_to_keep(Cell *cell, uint32_t replaced) {
     return kept;
 }
 
-// Stores of different values cannot stand for each other, so they are further apart than any.
+// A store cannot stand in for one of another value, so such a pair counts as furthest apart.
 enum { OTHER_VALUE = OTHER_BLOCK + 1 };
 
 // Between the accesses in two layers, the second of which may be NULL for the new one.
@@ -212,8 +215,8 @@ static inline unsigned distance(Cell *cell, const Layer *one, const Layer *other
 }
 
 // The cell is full, so one of the two closest accesses must go. NO_LAYER if that is the new one.
-static inline unsigned least_telling(Cell *cell, const Layer *layers, unsigned count) {
-    cell->peculiar |= cell->kind == ACCESS_STORE;
+static inline unsigned layer_to_evict(Cell *cell, const Layer *layers, unsigned count) {
+    cell->is_uneven |= cell->kind == ACCESS_STORE;
     unsigned closest = OTHER_VALUE;
     unsigned choice = count - 1;
     for (unsigned i = 0; i < count; i++) {
@@ -231,7 +234,7 @@ static inline unsigned least_telling(Cell *cell, const Layer *layers, unsigned c
                 choice = i;
             }
         }
-    cell->much_read = closest == OTHER_BLOCK;
+    cell->widely_read = closest == OTHER_BLOCK;
     return choice;
 }
 
@@ -239,7 +242,7 @@ static inline unsigned usual_layers(AccessKind kind) {
     return kind == ACCESS_STORE ? USUAL_STORE_LAYERS : USUAL_LAYERS;
 }
 
-// Two lanes of a warp stand for the rest, or one instruction could fill every layer.
+// At most two lanes of one instruction are kept, since otherwise they could fill every layer.
 static bool deserves_spare_layer(const Cell *cell, const Layers *stack) {
     const Visit *visit = cell->visit;
     unsigned own = 0;
@@ -260,10 +263,11 @@ static inline unsigned choose_layer(Cell *cell, const Layers *stack, uint32_t va
                                            (layer < MAX_LAYERS && launch->spare_bytes > 0));
     return has_room && deserves_spare_layer(cell, stack)
                ? layer
-               : least_telling(cell, stack->layers, usual);
+               : layer_to_evict(cell, stack->layers, usual);
 }
 
-// A usual layer earns half of what it could cost, for the spare ones to spend.
+// Extra layers have a budget, to which each usual layer adds half its own size. That keeps their
+// memory in proportion to what the launch touches.
 static void add_layer(const Visit *visit, Page *page) {
     LaunchCheck *launch = visit->check->launch;
     const Layers *stack = &page->by_kind[visit->kind];
@@ -275,8 +279,8 @@ static void add_layer(const Visit *visit, Page *page) {
     page_add_layer(page, &visit->check->arena, visit->kind);
 }
 
-// Where the cells stop having the same past as this one, as far as a layer tells.
-static inline unsigned end_of_likeness(Cell *cell, const Layer *layer, unsigned end) {
+// The first cell after this one whose entry in the layer could lead to a different decision.
+static inline unsigned end_of_like_cells(Cell *cell, const Layer *layer, unsigned end) {
     const Stamp *stamps = layer->stamps;
     unsigned first = cell->index, next = first + 1;
     Stamp model = stamps[first];
@@ -303,7 +307,7 @@ static inline unsigned end_of_likeness(Cell *cell, const Layer *layer, unsigned 
 // Writes the access in a layer, from this cell up to `end`.
 static inline void remember(const Cell *cell, Layer layer, unsigned end) {
     Visit *visit = cell->visit;
-    CoreCheck *check = visit->check;
+    RunnerCheck *check = visit->check;
     if (!visit->stamp)
         visit->stamp =
             events_add(visit->history->events,
@@ -329,28 +333,28 @@ static inline unsigned visit_like_cells(Cell *cell) {
     for (unsigned i = 0; i < stack->depth; i++) {
         if (!stack->layers[i].stamps[first])
             empty |= 1U << i;
-        else if (comes_before(cell, &stack->layers[i]))
+        else if (happens_before(cell, &stack->layers[i]))
             replaced |= 1U << i;
     }
     if (cell->kind == ACCESS_STORE && replaced)
         replaced &= ~other_values_to_keep(cell, replaced);
     unsigned chosen = choose_layer(cell, stack, empty | replaced);
-    if (cell->peculiar && cell->is_coarse)
+    if (cell->is_uneven && cell->is_coarse)
         return first;
 
-    unsigned end = cell->peculiar ? first + 1 : cell->strip->end >> cell->shift;
+    unsigned end = cell->is_uneven ? first + 1 : cell->strip->end >> cell->shift;
     for (AccessKind kind = 0; kind < ACCESS_KINDS && end > first + 1; kind++)
         for (unsigned i = 0; i < page->by_kind[kind].depth; i++)
-            end = end_of_likeness(cell, &page->by_kind[kind].layers[i], end);
+            end = end_of_like_cells(cell, &page->by_kind[kind].layers[i], end);
 
     if (cell->kind == ACCESS_RELAXED_LOAD)
         replace_releases(cell, end);
     FOR_EACH_LANE (i, chosen == NO_LAYER ? replaced : replaced & ~(1U << chosen))
         memset(&stack->layers[i].stamps[first], 0, (end - first) * sizeof(Stamp));
     if (chosen == NO_LAYER) {
-        if (cell->kind == ACCESS_LOAD && cell->much_read && cell->shift >= WORD_SHIFT &&
+        if (cell->kind == ACCESS_LOAD && cell->widely_read && cell->shift >= WORD_SHIFT &&
             page_has_only_loads(page) && !visit->check->launch->has_fences)
-            page_mark_much_read(page, first << cell->shift, end << cell->shift);
+            page_mark_widely_read(page, first << cell->shift, end << cell->shift);
         return end;
     }
     if (chosen == stack->depth)
@@ -380,10 +384,12 @@ static inline void visit_strip(Visit *visit, const Strip *strip, AccessKind kind
     }
 }
 
-// Most accesses are loads, so they get a build of their own with all the rest left out.
+// Each common kind of access gets its own copy of the code, with the other kinds' tests left out.
 __attribute__((flatten)) void cells_visit(Visit *visit, const Strip *strip) {
     if (visit->kind == ACCESS_LOAD)
         visit_strip(visit, strip, ACCESS_LOAD);
+    else if (visit->kind == ACCESS_ATOMIC)
+        visit_strip(visit, strip, ACCESS_ATOMIC);
     else
         visit_strip(visit, strip, visit->kind);
 }

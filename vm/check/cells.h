@@ -4,11 +4,11 @@
 
 #include "vm/check/wording.h"
 
-enum { MOST_RIVALS = 64 };
+enum { MOST_CONFLICTS = 64 };
 
 // The issuing instruction, in shared or in global memory.
 typedef struct {
-    CoreCheck *check;
+    RunnerCheck *check;
     const Access *access;
     AccessKind kind;
     const Row *values;    // Of a store.
@@ -19,8 +19,8 @@ typedef struct {
     Event event;
     Stamp stamp; // 0 until a cell wants to remember it.
     // Gathered first, so that a lane counts once however many cells and layers it meets.
-    unsigned rival_count;
-    Rival rivals[MOST_RIVALS];
+    unsigned conflict_count;
+    Conflict conflicts[MOST_CONFLICTS];
 } Visit;
 
 // Neighbouring bytes of one page that it touches, lane after lane.
@@ -29,7 +29,7 @@ typedef struct {
     uint32_t address;    // Of the first.
     unsigned start, end; // In the page.
     unsigned first_lane;
-    LaneMask twins;        // More lanes that do just what the one lane of the strip does.
+    LaneMask duplicates;   // More lanes that do just what the one lane of the strip does.
     const uint8_t *values; // What a store writes.
 } Strip;
 

@@ -1,5 +1,5 @@
-// The checker: finds the bugs that a repeatable machine hides. It is one observer of the engine,
-// and all that it learns is in the engine's state pool, so a snapshot holds it.
+// The checker: finds the bugs that a repeatable machine hides. It is one observer of a device.
+// All that it learns is in the device's state pool, so a snapshot includes it.
 #ifndef VM_CHECK_CHECK_H
 #define VM_CHECK_CHECK_H
 
@@ -14,7 +14,7 @@ typedef struct {
     void *context;
 } CheckOptions;
 
-// Call it before the engine has run or given a snapshot. It lasts as long as the engine,
+// Call it before the device has run or given a snapshot. It lasts as long as the device,
 // which `pool` must outlive.
 Checker *checker_attach(Pool *pool, Device *device, const Program *program,
                         const CheckOptions *options);
@@ -49,7 +49,7 @@ typedef struct {
     const char *text; // A sentence that says who it was and what it did.
 } Sighting;
 
-// It and its strings last until the engine next runs or is restored.
+// It and its strings last until the device next runs or is restored.
 typedef struct {
     FindingKind kind;
     const char *message, *hint;

@@ -72,7 +72,7 @@ void clock_advance(const Clocks *clocks, Clock **clock, uint64_t key, uint64_t t
     (*clock)->times[digit(key, 0)] = time;
 }
 
-// Gives one of the two if it knows all that the other does, so that trees go on sharing.
+// The greater time for each key. If that equals one of the two trees, it is shared and not copied.
 static Clock *join(Pool *pool, Clock *one, Clock *other, unsigned height) {
     if (!one || !other || one == other)
         return share(one ? one : other);

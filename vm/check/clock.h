@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-// NULL knows nothing.
+// NULL is a clock whose times are all zero.
 typedef struct Clock Clock;
 
 typedef struct {

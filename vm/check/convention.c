@@ -7,7 +7,7 @@
 
 enum { WIDEST_RESULT = 4 };
 
-static CallFrame *present_frame(const CoreCheck *check) {
+static CallFrame *present_frame(const RunnerCheck *check) {
     return &check->warp->frames.items[warp_call_depth(check->issue->warp)];
 }
 
@@ -16,9 +16,9 @@ static void stamp_lanes(Stamp *stamps, LaneMask lanes, Stamp stamp) {
         stamps[lane] = lanes >> lane & 1 ? stamp + lane : stamps[lane];
 }
 
-void convention_start_warp(CoreCheck *check, WarpCheck *warp) {
+void convention_start_warp(RunnerCheck *check, WarpCheck *warp) {
     VEC_FOR_EACH (frame, &warp->frames)
-        pool_free(frame->borrowed.items);
+        pool_free(frame->saved.items);
     warp->frames.count = 0;
     if (check->launch->checks_calls)
         VEC_PUSH(check->pool, &warp->frames, (CallFrame){.deepest = ADDRESS_STACK_TOP});
@@ -27,41 +27,41 @@ void convention_start_warp(CoreCheck *check, WarpCheck *warp) {
 void convention_keep_events(const WarpCheck *warp, Events *events) {
     VEC_FOR_EACH (frame, &warp->frames) {
         events_keep(events, frame->calls, WARP_LANES);
-        VEC_FOR_EACH (borrowed, &frame->borrowed)
-            events_keep(events, borrowed->writes, WARP_LANES);
+        VEC_FOR_EACH (saved, &frame->saved)
+            events_keep(events, saved->writes, WARP_LANES);
     }
 }
 
-static Borrowed *find_borrowed(const CallFrame *frame, unsigned number) {
-    VEC_FOR_EACH (borrowed, &frame->borrowed)
-        if (borrowed->number == number)
-            return borrowed;
+static CalleeSaved *find_saved(const CallFrame *frame, unsigned number) {
+    VEC_FOR_EACH (saved, &frame->saved)
+        if (saved->number == number)
+            return saved;
     return NULL;
 }
 
-static void borrow(CoreCheck *check, CallFrame *frame, unsigned number) {
+static void note_write(RunnerCheck *check, CallFrame *frame, unsigned number) {
     const Issue *issue = check->issue;
-    Borrowed *borrowed = find_borrowed(frame, number);
-    if (!borrowed) {
-        // A deep recursion has many frames that borrow little, so none is given room to spare.
-        frame->borrowed.items = pool_resize(check->pool, frame->borrowed.items,
-                                            ++frame->borrowed.count, sizeof(Borrowed));
-        borrowed = VEC_LAST(&frame->borrowed);
-        *borrowed = (Borrowed){.number = number};
+    CalleeSaved *saved = find_saved(frame, number);
+    if (!saved) {
+        // A deep recursion has many frames that save few registers, so none is given room to spare.
+        frame->saved.items =
+            pool_resize(check->pool, frame->saved.items, ++frame->saved.count, sizeof(CalleeSaved));
+        saved = VEC_LAST(&frame->saved);
+        *saved = (CalleeSaved){.number = number};
     }
     const Row *values = warp_register(issue->warp, number);
-    if (!borrowed->lanes)
-        borrowed->before = *values;
-    FOR_EACH_LANE (lane, borrowed->lanes ? issue->acting & ~borrowed->lanes : 0)
-        borrowed->before.lane[lane] = values->lane[lane];
-    borrowed->lanes |= issue->acting;
-    borrowed->by_atomic &= ~issue->acting;
+    if (!saved->lanes)
+        saved->before = *values;
+    FOR_EACH_LANE (lane, saved->lanes ? issue->acting & ~saved->lanes : 0)
+        saved->before.lane[lane] = values->lane[lane];
+    saved->lanes |= issue->acting;
+    saved->by_atomic &= ~issue->acting;
     if (issue->op->kind == KIND_ATOMIC && issue->access)
-        borrowed->by_atomic |= issue->access->lanes[SPACE_GLOBAL];
-    stamp_lanes(borrowed->writes, issue->acting, stamp_now(check, EVENT_PLAIN, 0));
+        saved->by_atomic |= issue->access->lanes[SPACE_GLOBAL];
+    stamp_lanes(saved->writes, issue->acting, stamp_now(check, EVENT_PLAIN, 0));
 }
 
-void convention_write(CoreCheck *check) {
+void convention_write(RunnerCheck *check) {
     const Issue *issue = check->issue;
     const Operand *dest = &issuing(check)->operands[SLOT_DEST];
     CallFrame *frame = present_frame(check);
@@ -72,12 +72,12 @@ void convention_write(CoreCheck *check) {
             if (number < COUNT_OF(frame->has_result))
                 frame->has_result[number] |= issue->acting;
         } else if (warp_call_depth(issue->warp) > 0) {
-            borrow(check, frame, number);
+            note_write(check, frame, number);
         }
     }
 }
 
-void convention_store(CoreCheck *check) {
+void convention_store(RunnerCheck *check) {
     const Access *access = check->issue->access;
     CallFrame *frame = present_frame(check);
     LaneMask lanes = access->lanes[SPACE_LOCAL];
@@ -86,7 +86,7 @@ void convention_store(CoreCheck *check) {
             frame->deepest = access->address.lane[lane];
 }
 
-void convention_call(CoreCheck *check) {
+void convention_call(RunnerCheck *check) {
     LaneMask lanes = check->issue->acting;
     WarpCheck *warp = check->warp;
     if (warp->frames.count == warp_call_depth(check->issue->warp) + 1)
@@ -103,19 +103,18 @@ void convention_call(CoreCheck *check) {
     }
 }
 
-static void check_borrowed(CoreCheck *check, CallFrame *frame, Borrowed *borrowed) {
-    const Row *now = warp_register(check->issue->warp, borrowed->number);
-    LaneMask lanes = borrowed->lanes & check->issue->acting;
-    borrowed->lanes &= ~lanes;
-    if (!lanes || (!borrowed->by_atomic && memcmp(now, &borrowed->before, sizeof(Row)) == 0))
+static void check_saved(RunnerCheck *check, CallFrame *frame, CalleeSaved *saved) {
+    const Row *now = warp_register(check->issue->warp, saved->number);
+    LaneMask lanes = saved->lanes & check->issue->acting;
+    saved->lanes &= ~lanes;
+    if (!lanes || (!saved->by_atomic && memcmp(now, &saved->before, sizeof(Row)) == 0))
         return;
-    Borrowed *callers =
-        borrowed->number == REGISTER_SP ? find_borrowed(frame - 1, REGISTER_SP) : NULL;
+    CalleeSaved *callers = saved->number == REGISTER_SP ? find_saved(frame - 1, REGISTER_SP) : NULL;
     FOR_EACH_LANE (lane, lanes) {
-        uint32_t before = borrowed->before.lane[lane];
-        if (now->lane[lane] == before && !(borrowed->by_atomic >> lane & 1))
+        uint32_t before = saved->before.lane[lane];
+        if (now->lane[lane] == before && !(saved->by_atomic >> lane & 1))
             continue;
-        found_changed_register(check, lane, borrowed->number, before, borrowed->writes[lane]);
+        found_changed_register(check, lane, saved->number, before, saved->writes[lane]);
         if (callers) // The caller's sp will be out by as much, through no fault of its own.
             callers->before.lane[lane] += now->lane[lane] - before;
     }
@@ -125,7 +124,7 @@ static unsigned result_words(const Function *function) {
     return function->has_result ? type_words(parameter_value_type(&function->result)) : 0;
 }
 
-static bool is_result(const CoreCheck *check, const CallFrame *frame, unsigned number) {
+static bool is_result(const RunnerCheck *check, const CallFrame *frame, unsigned number) {
     const Function *function = issuing_function(check);
     if (function->has_signature)
         return number < result_words(function);
@@ -135,7 +134,7 @@ static bool is_result(const CoreCheck *check, const CallFrame *frame, unsigned n
 }
 
 // The call has not gone on until all its lanes are back, so it is still on the SIMT stack.
-static const Function *calling_function(const CoreCheck *check) {
+static const Function *calling_function(const RunnerCheck *check) {
     for (size_t n = 1;; n++) {
         StackEntry entry = warp_stack_entry(check->issue->warp, n);
         if (entry.state == ENTRY_CALLING && (entry.lanes & check->issue->acting))
@@ -143,7 +142,7 @@ static const Function *calling_function(const CoreCheck *check) {
     }
 }
 
-void convention_return_nothing(CoreCheck *check, unsigned first, LaneMask lanes) {
+void convention_return_nothing(RunnerCheck *check, unsigned first, LaneMask lanes) {
     const Function *function = issuing_function(check);
     unsigned end = function->has_signature ? result_words(function) : 1;
     for (unsigned number = first; number < end; number++)
@@ -152,7 +151,7 @@ void convention_return_nothing(CoreCheck *check, unsigned first, LaneMask lanes)
 }
 
 // A register that brought an argument may go back unchanged as the result.
-static void check_result(CoreCheck *check, CallFrame *frame) {
+static void check_result(RunnerCheck *check, CallFrame *frame) {
     const Function *function = issuing_function(check);
     const Parameter *parameters = function->parameters.items;
     size_t count = function->parameters.count;
@@ -168,7 +167,7 @@ static void check_result(CoreCheck *check, CallFrame *frame) {
 }
 
 // The returning function's frame is gone, and so is whatever its caller had put below sp.
-static void release_stack(CoreCheck *check, CallFrame *frame) {
+static void release_stack(RunnerCheck *check, CallFrame *frame) {
     LaneMask lanes = check->issue->acting;
     CallFrame *caller = frame - 1;
     const Row *sp = warp_sp(check->issue->warp);
@@ -184,11 +183,11 @@ static void release_stack(CoreCheck *check, CallFrame *frame) {
         caller->deepest = top;
 }
 
-void convention_return(CoreCheck *check) {
+void convention_return(RunnerCheck *check) {
     LaneMask lanes = check->issue->acting;
     CallFrame *frame = present_frame(check), *caller = frame - 1;
-    VEC_FOR_EACH (borrowed, &frame->borrowed)
-        check_borrowed(check, frame, borrowed);
+    VEC_FOR_EACH (saved, &frame->saved)
+        check_saved(check, frame, saved);
     check_result(check, frame);
     release_stack(check, frame);
 

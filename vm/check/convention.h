@@ -20,15 +20,15 @@ static inline Lost lost_in(Event event) {
     return (Lost){event.detail % 16, event.detail >> 4 & 1, event.detail >> 5};
 }
 
-void convention_start_warp(CoreCheck *check, WarpCheck *warp);
+void convention_start_warp(RunnerCheck *check, WarpCheck *warp);
 void convention_keep_events(const WarpCheck *warp, Events *events);
 
 // These are what the issuing instruction does.
-void convention_write(CoreCheck *check);
-void convention_store(CoreCheck *check);
-void convention_call(CoreCheck *check);
-void convention_return(CoreCheck *check);
+void convention_write(RunnerCheck *check);
+void convention_store(RunnerCheck *check);
+void convention_call(RunnerCheck *check);
+void convention_return(RunnerCheck *check);
 // The issuing ret leaves no result in the registers from `first` on.
-void convention_return_nothing(CoreCheck *check, unsigned first, LaneMask lanes);
+void convention_return_nothing(RunnerCheck *check, unsigned first, LaneMask lanes);
 
 #endif

@@ -10,7 +10,7 @@
 enum { MOST_PENDING = 1024 };
 
 // Whether the word still waits for this copy, and not for a later one of the same warp.
-static bool awaits(const CoreCheck *check, const WarpCheck *warp, const PendingCopy *copy,
+static bool awaits(const RunnerCheck *check, const WarpCheck *warp, const PendingCopy *copy,
                    unsigned lane, uint32_t address) {
     Unset word = unset_peek(check, lane, address);
     Event event = past_event(check, word.origin);
@@ -19,7 +19,7 @@ static bool awaits(const CoreCheck *check, const WarpCheck *warp, const PendingC
 }
 
 // Gives the lanes whose words have become set.
-static LaneMask land(CoreCheck *check, const WarpCheck *warp, PendingCopy *copy, LaneMask lanes) {
+static LaneMask land(RunnerCheck *check, const WarpCheck *warp, PendingCopy *copy, LaneMask lanes) {
     LaneMask landed = 0;
     FOR_EACH_LANE (lane, lanes)
         for (unsigned at = 0; at < copy->bytes; at += 4)
@@ -39,7 +39,7 @@ static void drop_landed(WarpCheck *warp) {
     warp->copies.count = kept;
 }
 
-void copies_start(CoreCheck *check) {
+void copies_start(RunnerCheck *check) {
     const Access *access = check->issue->access;
     WarpCheck *warp = check->warp;
     for (size_t i = 0; warp->copies.count == MOST_PENDING && i < MOST_PENDING / 2; i++)
@@ -59,7 +59,7 @@ void copies_start(CoreCheck *check) {
 }
 
 // Other threads may read a copy only after something orders them behind this wait.
-static void wait_for_groups(CoreCheck *check, const Row *newest_to_leave) {
+static void wait_for_groups(RunnerCheck *check, const Row *newest_to_leave) {
     WarpCheck *warp = check->warp;
     VEC_FOR_EACH (copy, &warp->copies) {
         LaneMask lanes = 0;
@@ -75,7 +75,7 @@ static void wait_for_groups(CoreCheck *check, const Row *newest_to_leave) {
 }
 
 // The mbarrier's own fence and atomics order the thread that passes it behind these copies.
-static void pass_mbarrier(CoreCheck *check, uint32_t mbarrier) {
+static void pass_mbarrier(RunnerCheck *check, uint32_t mbarrier) {
     WarpCheck *warps = check->warp->block->warps;
     for (WarpCheck *warp = warps; warp < warps + check->launch->state->warps_per_block; warp++) {
         VEC_FOR_EACH (copy, &warp->copies)
@@ -85,7 +85,7 @@ static void pass_mbarrier(CoreCheck *check, uint32_t mbarrier) {
     }
 }
 
-void copies_synchronise(CoreCheck *check) {
+void copies_synchronise(RunnerCheck *check) {
     WarpCheck *warp = check->warp;
     LaneMask acting = check->issue->acting;
     const Row *operand = warp_row(warp->warp, check->issue->op->a);

@@ -7,7 +7,7 @@
 #include "vm/check/state.h"
 
 // These are what the issuing instruction does: a store.async, or one of the async instructions.
-void copies_start(CoreCheck *check);
-void copies_synchronise(CoreCheck *check);
+void copies_start(RunnerCheck *check);
+void copies_synchronise(RunnerCheck *check);
 
 #endif

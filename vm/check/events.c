@@ -4,10 +4,10 @@
 
 enum { FEWEST_TO_COLLECT = 4096, MAX_EVENTS = 1 << 27 };
 
-// Number 0 is never dealt, so that no event has the stamp 0.
+// Number 0 is never given_out, so that no event has the stamp 0.
 void events_start(Events *events, Pool *pool) {
     *events = (Events){pool, NEW(pool, Event), .capacity = 1, .collect_at = FEWEST_TO_COLLECT,
-                       .dealt = 1};
+                       .given_out = 1};
 }
 
 static void make_room(Events *events, uint64_t end) {
@@ -21,17 +21,18 @@ static void make_room(Events *events, uint64_t end) {
 }
 
 void events_reserve(Events *events, uint64_t count) {
-    make_room(events, max_u64(events->dealt, events->known) + count);
+    make_room(events, max_u64(events->given_out, events->known) + count);
 }
 
-EventNumbers events_deal(Events *events) {
-    uint32_t first = atomic_fetch_add_explicit(&events->dealt, EVENT_DEAL, memory_order_relaxed);
-    make_room(events, first + EVENT_DEAL);
-    return (EventNumbers){first, first + EVENT_DEAL};
+EventNumbers events_take_batch(Events *events) {
+    uint32_t first =
+        atomic_fetch_add_explicit(&events->given_out, EVENT_BATCH, memory_order_relaxed);
+    make_room(events, first + EVENT_BATCH);
+    return (EventNumbers){first, first + EVENT_BATCH};
 }
 
 void events_begin_collecting(Events *events) {
-    uint32_t known = (uint32_t)max_u64(events->dealt, events->known);
+    uint32_t known = (uint32_t)max_u64(events->given_out, events->known);
     uint8_t *kept = NEW_ARRAY(events->pool, uint8_t, known);
     pool_free(events->kept);
     events->kept = kept;
@@ -50,7 +51,7 @@ void events_end_collecting(Events *events) {
     uint64_t live = 0;
     for (uint32_t number = 0; number < events->known; number++)
         live += events->kept[number];
-    events->dealt = 1;
+    events->given_out = 1;
     // Enough events come before the next time to pay for looking at every stamp again.
     events->collect_at = (uint32_t)(FEWEST_TO_COLLECT + 2 * live + events->looked_at / 16);
 }

@@ -1,5 +1,6 @@
-// Things that warps did, kept for as long as something may have to be blamed on them. The lanes of
-// an instruction share one event, so remembering who touched a word takes only four bytes.
+// Instructions that warps issued, each kept for as long as a finding might have to name it. The
+// lanes of an instruction share one event, so recording who touched a word takes only four bytes.
+// Events that nothing refers to any more are freed by a mark-and-sweep collection.
 #ifndef VM_CHECK_EVENTS_H
 #define VM_CHECK_EVENTS_H
 
@@ -11,7 +12,7 @@
 typedef enum {
     EVENT_PLAIN,   // An instruction issued. detail: for an access, log2 of each lane's bytes.
     EVENT_RELEASE, // An atomic issued, after a fence. detail: the same.
-    // The rest are where unset values come from.
+    // The rest are origins of unset values. The first three are places that nothing has written.
     EVENT_UNSET_REGISTER, // detail: its number.
     EVENT_UNSET_NAME,     // detail: its place among the program's unset names.
     EVENT_UNSET_MEMORY,   // detail: the address.
@@ -25,7 +26,7 @@ typedef enum {
 } EventKind;
 
 typedef struct {
-    uint64_t time; // As in its CoreCheck.
+    uint64_t time; // As in its RunnerCheck.
     uint32_t block;
     uint16_t warp;
     uint8_t kind;
@@ -52,27 +53,27 @@ typedef struct {
     uint32_t known, capacity;
     uint32_t collect_at;
     uint64_t looked_at;
-    atomic_uint dealt; // The numbers below this have been given out since the last collection.
+    atomic_uint given_out; // The numbers below this have been given out since the last collection.
 } Events;
 
-// Some numbers that one thread has been dealt. A collection takes them back, so zero it then.
+// A batch of event numbers that one thread may use. It must be zeroed after each collection.
 typedef struct {
     uint32_t next, end;
 } EventNumbers;
 
-enum { EVENT_DEAL = 128 };
+enum { EVENT_BATCH = 128 };
 
 void events_start(Events *events, Pool *pool);
-// Makes room for so many more numbers to be dealt.
+// Makes room for so many more numbers to be given out.
 void events_reserve(Events *events, uint64_t count);
-EventNumbers events_deal(Events *events);
+EventNumbers events_take_batch(Events *events);
 
 // Gives its stamp for lane 0.
 static inline Stamp events_add(Events *events, EventNumbers *numbers, Event event) {
     uint32_t number;
     do {
         if (numbers->next == numbers->end)
-            *numbers = events_deal(events);
+            *numbers = events_take_batch(events);
         number = numbers->next++;
     } while (number < events->known && events->kept[number]);
     events->table[number] = event;
@@ -92,7 +93,7 @@ static inline bool same_event(Stamp one, Stamp other) {
 }
 
 static inline bool events_need_collecting(const Events *events) {
-    return atomic_load_explicit(&events->dealt, memory_order_relaxed) >= events->collect_at;
+    return atomic_load_explicit(&events->given_out, memory_order_relaxed) >= events->collect_at;
 }
 
 // To collect: begin, keep every stamp that is still held, and end, which frees the other events.

@@ -5,7 +5,7 @@
 
 // The lanes of a meeting may be at different instructions, so each has its turn as the issuing one.
 typedef struct {
-    CoreCheck *check;
+    RunnerCheck *check;
     const Meeting *meeting;
     Issue issue;
 } Exchange;
@@ -38,7 +38,7 @@ static Unset shuffle(Exchange *exchange, unsigned lane) {
 
 // The same in every lane.
 static Unset vote(Exchange *exchange) {
-    Unset doubtful = {0, 0}; // A bit for each lane.
+    Unset maybe_unset = {0, 0}; // A bit for each lane.
     bool some_true = false, some_false = false;
     FOR_EACH_LANE (lane, exchange->meeting->members.lanes) {
         Unset unset = read_source(exchange, SLOT_A, lane);
@@ -46,16 +46,16 @@ static Unset vote(Exchange *exchange) {
         some_true |= (value & ~unset.bits) != 0;
         some_false |= (value | unset.bits) == 0;
         if (unset.bits && !(value & ~unset.bits))
-            doubtful = unset_either(doubtful, (Unset){1U << lane, unset.origin});
+            maybe_unset = unset_either(maybe_unset, (Unset){1U << lane, unset.origin});
     }
     Opcode opcode = exchange->issue.op->instruction->opcode;
     if (opcode != OP_VOTE_BALLOT)
-        doubtful.bits = doubtful.bits && !(opcode == OP_VOTE_ANY ? some_true : some_false);
-    return doubtful;
+        maybe_unset.bits = maybe_unset.bits && !(opcode == OP_VOTE_ANY ? some_true : some_false);
+    return maybe_unset;
 }
 
 static void follow_unset_bits(Exchange *exchange) {
-    CoreCheck *check = exchange->check;
+    RunnerCheck *check = exchange->check;
     LaneMask lanes = exchange->meeting->members.lanes;
     Unset results[WARP_LANES]; // They may go over the operands, so they wait here.
     bool is_shuffle = instruction_has(exchange->issue.op->instruction, FLAG_COPIES);
@@ -63,20 +63,20 @@ static void follow_unset_bits(Exchange *exchange) {
     FOR_EACH_LANE (lane, lanes)
         results[lane] = is_shuffle ? shuffle(exchange, lane) : voted;
     FOR_EACH_LANE (lane, lanes) {
-        const Uses *uses = &check->uses[turn_to(exchange, lane)->index];
-        unset_put(&check->warp->registers[uses->written], lane, results[lane]);
-        unset_review_result(check, uses);
+        const InstructionFacts *facts = &check->facts[turn_to(exchange, lane)->index];
+        unset_put(&check->warp->registers[facts->written], lane, results[lane]);
+        unset_review_result(check, facts);
     }
 }
 
 // Whether the whole warp is at one instruction, none of whose registers has an unset bit.
-static bool is_all_set(const CoreCheck *check, const Meeting *meeting) {
+static bool is_all_set(const RunnerCheck *check, const Meeting *meeting) {
     if (meeting->members.lanes != ALL_LANES)
         return false;
     bool is_one = true;
     for (unsigned lane = 0; lane < WARP_LANES; lane++)
         is_one &= meeting->at[lane] == meeting->at[0];
-    return is_one && !(check->warp->doubtful & check->uses[meeting->at[0]->index].rows);
+    return is_one && !(check->warp->maybe_unset & check->facts[meeting->at[0]->index].rows);
 }
 
 static void check_mask(Exchange *exchange) {
@@ -88,7 +88,7 @@ static void check_mask(Exchange *exchange) {
     }
 }
 
-void exchange_check_meeting(CoreCheck *check, const Meeting *meeting) {
+void exchange_check_meeting(RunnerCheck *check, const Meeting *meeting) {
     const Issue *issue = check->issue;
     LaneMask lanes = meeting->members.lanes;
     const Op *op = meeting->at[lowest_lane(lanes)];
@@ -100,7 +100,7 @@ void exchange_check_meeting(CoreCheck *check, const Meeting *meeting) {
     check->issue = issue;
 }
 
-void exchange_check_issue(CoreCheck *check) {
+void exchange_check_issue(RunnerCheck *check) {
     const Issue *issue = check->issue;
     Meeting meeting = {issue->warp, .members = {issue->acting, issue->acting}};
     FOR_EACH_LANE (lane, issue->acting)

@@ -5,8 +5,8 @@
 #include "vm/check/state.h"
 
 // The issuing shuffle or vote, which has no member mask.
-void exchange_check_issue(CoreCheck *check);
+void exchange_check_issue(RunnerCheck *check);
 // Instructions with a member mask, as they take effect.
-void exchange_check_meeting(CoreCheck *check, const Meeting *meeting);
+void exchange_check_meeting(RunnerCheck *check, const Meeting *meeting);
 
 #endif

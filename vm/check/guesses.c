@@ -10,7 +10,7 @@ static bool share_a_word(const RecentLoad *load, const Access *swap) {
     return false;
 }
 
-void guesses_follow(CoreCheck *check) {
+void guesses_follow(RunnerCheck *check) {
     const Access *access = check->issue->access;
     WarpCheck *warp = check->warp;
     LaneMask lanes = access->mask & ~access->lanes[SPACE_LOCAL];

@@ -8,6 +8,6 @@
 #include "vm/check/state.h"
 
 // Notes the issuing access, in a kernel that has an atom.cas.
-void guesses_follow(CoreCheck *check);
+void guesses_follow(RunnerCheck *check);
 
 #endif

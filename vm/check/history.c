@@ -29,41 +29,45 @@ static size_t cell_count(const Page *page) {
     return PAGE_BYTES >> page->cell_shift;
 }
 
-History history_for(Pool *pool, Events *events, uint64_t bytes) {
-    History history = {events, (uint32_t)divide_up(bytes, PAGE_BYTES), NULL};
-    history.tables =
-        pool_alloc(pool, divide_up(history.page_count, PAGES_PER_TABLE), sizeof *history.tables);
-    return history;
+void history_start(History *history, Events *events, uint64_t bytes) {
+    history->events = events;
+    history->page_count = (uint32_t)divide_up(bytes, PAGE_BYTES);
 }
 
-// If another thread makes the same table or page first, it is that one that is used.
+// If another thread fills the entry first, what it put there is used.
+static void *fill_entry(TableEntry *entry, void *fresh) {
+    void *present = NULL;
+    return atomic_compare_exchange_strong(entry, &present, fresh) ? fresh : present;
+}
+
+static TableEntry *subtable(TableEntry *entry, Arena *arena, uint64_t entries_needed) {
+    size_t bytes = min_u64(entries_needed, TABLE_SIZE) * sizeof(TableEntry);
+    TableEntry *table = *entry;
+    return table ? table : fill_entry(entry, arena_take(arena, bytes));
+}
+
 Page *history_add_page(History *history, Arena *arena, uint32_t number) {
-    _Atomic(PageEntry *) *entry = &history->tables[number / PAGES_PER_TABLE];
-    if (!*entry) {
-        size_t count = min_u64(history->page_count, PAGES_PER_TABLE);
-        PageEntry *no_table = NULL, *table = arena_take(arena, count * sizeof(PageEntry));
-        atomic_compare_exchange_strong(entry, &no_table, table);
-    }
-    Page *rival = NULL, *page = arena_take(arena, sizeof(Page));
+    TableEntry *tables = subtable(&history->root[number >> 2 * TABLE_BITS], arena,
+                                  divide_up(history->page_count, TABLE_SIZE));
+    TableEntry *pages =
+        subtable(&tables[(number >> TABLE_BITS) % TABLE_SIZE], arena, history->page_count);
+    Page *page = arena_take(arena, sizeof(Page));
     page->cell_shift = ROW_SHIFT;
     page->finest_shift = WORD_SHIFT;
-    PageEntry *table = *entry;
-    return atomic_compare_exchange_strong(&table[number % PAGES_PER_TABLE], &rival, page) ? page
-                                                                                          : rival;
+    return fill_entry(&pages[number % TABLE_SIZE], page);
 }
 
 // The first page from `*number` on, which it moves past that page. NULL if there is none.
 static Page *next_page(const History *history, uint32_t *number) {
-    while (*number < history->page_count) {
-        if (!history->tables[*number / PAGES_PER_TABLE]) {
-            *number += PAGES_PER_TABLE;
-            continue;
-        }
-        Page *page = history_find_page(history, (*number)++);
-        if (page)
-            return page;
+    Page *page = NULL;
+    while (!page && *number < history->page_count) {
+        const TableEntry *pages = history_table(history, *number);
+        page = table_entry(pages, *number);
+        *number += pages                                      ? 1
+                   : history->root[*number >> 2 * TABLE_BITS] ? TABLE_SIZE
+                                                              : TABLE_SIZE * TABLE_SIZE;
     }
-    return NULL;
+    return page;
 }
 
 void history_forget(History *history, const Clocks *clocks) {
@@ -85,7 +89,7 @@ void history_keep_events(const History *history) {
                             cell_count(page));
 }
 
-// It is held only briefly, unless its holder has lost its core to another thread.
+// It is held only briefly, unless its holder has lost its CPU to another thread.
 void page_lock(Page *page) {
     enum { SPINS = 1000 };
     while (atomic_exchange_explicit(&page->locked, true, memory_order_acquire))
@@ -94,17 +98,17 @@ void page_lock(Page *page) {
                 sched_yield();
 }
 
-void page_mark_much_read(Page *page, unsigned start, unsigned end) {
+void page_mark_widely_read(Page *page, unsigned start, unsigned end) {
     for (; start < end; start = (start | 127) + 1) {
-        _Atomic uint32_t *bits = &page->much_read[start / 128];
+        _Atomic uint32_t *bits = &page->widely_read[start / 128];
         uint32_t known = atomic_load_explicit(bits, memory_order_relaxed);
         atomic_store_explicit(bits, known | word_bits(start, end), memory_order_relaxed);
     }
 }
 
 void page_add_layer(Page *page, Arena *arena, AccessKind kind) {
-    for (size_t i = 0; kind != ACCESS_LOAD && i < COUNT_OF(page->much_read); i++)
-        atomic_store_explicit(&page->much_read[i], 0, memory_order_relaxed);
+    for (size_t i = 0; kind != ACCESS_LOAD && i < COUNT_OF(page->widely_read); i++)
+        atomic_store_explicit(&page->widely_read[i], 0, memory_order_relaxed);
     Layers *stack = &page->by_kind[kind];
     size_t bytes = cell_count(page) * sizeof(Stamp);
     if (stack->depth < stack->made) {

@@ -1,4 +1,5 @@
-// Who has touched each part of shared and global memory, kept in pages that are made on first use.
+// Shadow memory for finding races: the latest accesses to each part of shared and global memory,
+// kept in pages that are made on first use.
 //
 // A page is cut into cells of one size. They start as large as 32 words, and are cut smaller when
 // an access covers only part of one, or must treat its parts differently. The page has a stack of
@@ -34,11 +35,11 @@ typedef struct {
     unsigned made;  // The others wait to be used again.
 } Layers;
 
-// Threads share global memory's pages. Without the lock they may only read `much_read`.
+// Threads share global memory's pages. Without the lock they may only read `widely_read`.
 typedef struct {
     // A bit for each word that several blocks have loaded, while the page has had nothing but
-    // loads. Whoever writes it will be found to race, so more loads need no remembering.
-    _Atomic uint32_t much_read[PAGE_WORDS / 32];
+    // loads. Any store to it will be found to race, so further loads need not be recorded.
+    _Atomic uint32_t widely_read[PAGE_WORDS / 32];
     atomic_bool locked;
     uint8_t cell_shift;
     uint8_t finest_shift; // Words, until something touches a smaller piece.
@@ -46,14 +47,15 @@ typedef struct {
     Clock **released; // NULL, or for each word, what an atomic on it learns.
 } Page;
 
-enum { PAGES_PER_TABLE = 256 };
+// Pages are found through a tree of tables, so that memory which is never touched costs nothing.
+enum { TABLE_BITS = 8, TABLE_SIZE = 1 << TABLE_BITS, ROOT_SIZE = 64 };
 
-typedef _Atomic(Page *) PageEntry;
+typedef _Atomic(void *) TableEntry;
 
 typedef struct {
-    Events *events; // Those that its stamps are of.
+    Events *events; // The table that its stamps refer to.
     uint32_t page_count;
-    _Atomic(PageEntry *) *tables;
+    TableEntry root[ROOT_SIZE];
 } History;
 
 // Where one thread gets zeroed memory for pages and layers, which are small, many and never freed.
@@ -63,21 +65,22 @@ typedef struct {
     size_t left, taken;
 } Arena;
 
-// For a memory of so many bytes.
-History history_for(Pool *pool, Events *events, uint64_t bytes);
+// Starts a zeroed history, for a memory of so many bytes.
+void history_start(History *history, Events *events, uint64_t bytes);
 Page *history_add_page(History *history, Arena *arena, uint32_t number);
 
-// NULL if nothing has touched it.
-static inline Page *history_find_page(const History *history, uint32_t number) {
-    PageEntry *table =
-        atomic_load_explicit(&history->tables[number / PAGES_PER_TABLE], memory_order_acquire);
-    return table ? atomic_load_explicit(&table[number % PAGES_PER_TABLE], memory_order_acquire)
-                 : NULL;
+static inline void *table_entry(const TableEntry *table, uint32_t index) {
+    return table ? atomic_load_explicit(&table[index % TABLE_SIZE], memory_order_acquire) : NULL;
+}
+
+// The table that lists the page, or NULL.
+static inline TableEntry *history_table(const History *history, uint32_t number) {
+    return table_entry(table_entry(history->root, number >> 2 * TABLE_BITS), number >> TABLE_BITS);
 }
 
 // The page that holds the byte at an offset from the start of the memory.
 static inline Page *history_page(History *history, Arena *arena, uint32_t offset) {
-    Page *page = history_find_page(history, offset / PAGE_BYTES);
+    Page *page = table_entry(history_table(history, offset / PAGE_BYTES), offset / PAGE_BYTES);
     return page ? page : history_add_page(history, arena, offset / PAGE_BYTES);
 }
 
@@ -101,15 +104,15 @@ static inline uint32_t word_bits(unsigned start, unsigned end) {
 }
 
 // Whether every byte from `start` up to `end` is.
-static inline bool page_is_much_read(const Page *page, unsigned start, unsigned end) {
+static inline bool page_is_widely_read(const Page *page, unsigned start, unsigned end) {
     for (; start < end; start = (start | 127) + 1)
         if (word_bits(start, end) &
-            ~atomic_load_explicit(&page->much_read[start / 128], memory_order_relaxed))
+            ~atomic_load_explicit(&page->widely_read[start / 128], memory_order_relaxed))
             return false;
     return true;
 }
 
-void page_mark_much_read(Page *page, unsigned start, unsigned end);
+void page_mark_widely_read(Page *page, unsigned start, unsigned end);
 // Puts an empty layer on top.
 void page_add_layer(Page *page, Arena *arena, AccessKind kind);
 void page_cut(Page *page, Arena *arena, const Events *events, unsigned cell_shift);

@@ -7,7 +7,7 @@ static uint64_t key_of(const LaunchState *launch, uint64_t block, uint32_t warp)
     return block * (launch->warps_per_block + 1) + warp;
 }
 
-static uint64_t own_key(const CoreCheck *check) {
+static uint64_t own_key(const RunnerCheck *check) {
     return key_of(check->launch->state, check->warp->block->index, check->warp->warp->index);
 }
 
@@ -15,15 +15,16 @@ Clocks order_clocks(Pool *pool, const LaunchState *launch) {
     return clocks_for(pool, key_of(launch, launch->block_count, 0));
 }
 
-// Its lanes' order stays, since nothing that they do from now on is as old as the times in it.
-void order_start_warp(CoreCheck *check, WarpCheck *warp) {
+// The lanes' order need not be cleared, because every time in it is older than any later access.
+void order_start_warp(RunnerCheck *check, WarpCheck *warp) {
     clock_forget(&check->launch->clocks, &warp->known);
     clock_forget(&check->launch->clocks, &warp->fenced);
     warp->at_warp_barrier = 0;
 }
 
-// The warps pool what they have fenced too, so that one thread's atomic can speak for its block.
-void order_pass_barrier(CoreCheck *check, BlockCheck *block) {
+// The warps also merge what they have fenced, so that one thread's atomic can release its whole
+// block's stores.
+void order_pass_barrier(RunnerCheck *check, BlockCheck *block) {
     block->barrier_time = check->time + 1;
     if (!check->launch->has_fences)
         return;
@@ -39,7 +40,7 @@ void order_pass_barrier(CoreCheck *check, BlockCheck *block) {
     }
 }
 
-void order_fence(CoreCheck *check) {
+void order_fence(RunnerCheck *check) {
     const LaunchState *launch = check->launch->state;
     const Clocks *clocks = &check->launch->clocks;
     WarpCheck *warp = check->warp;
@@ -50,13 +51,13 @@ void order_fence(CoreCheck *check) {
                   warp->block->barrier_time);
 }
 
-static LaneOrder *lane_order(CoreCheck *check) {
+static LaneOrder *lane_order(RunnerCheck *check) {
     if (!check->warp->lane_order)
         check->warp->lane_order = NEW(check->pool, LaneOrder);
     return check->warp->lane_order;
 }
 
-void order_acquire(CoreCheck *check, const Page *page, unsigned word, LaneMask lanes) {
+void order_acquire(RunnerCheck *check, const Page *page, unsigned word, LaneMask lanes) {
     Clock *released = page->released ? page->released[word] : NULL;
     if (!released)
         return;
@@ -70,7 +71,7 @@ void order_acquire(CoreCheck *check, const Page *page, unsigned word, LaneMask l
     }
 }
 
-void order_release(CoreCheck *check, Page *page, unsigned word) {
+void order_release(RunnerCheck *check, Page *page, unsigned word) {
     if (!check->warp->fenced)
         return;
     if (!page->released)
@@ -78,7 +79,7 @@ void order_release(CoreCheck *check, Page *page, unsigned word) {
     clock_learn(&check->launch->clocks, &page->released[word], check->warp->fenced);
 }
 
-bool order_is_known(const CoreCheck *check, Event event) {
+bool order_is_known(const RunnerCheck *check, Event event) {
     const LaunchState *launch = check->launch->state;
     const Clocks *clocks = &check->launch->clocks;
     const Clock *known = check->warp->known;
@@ -87,7 +88,7 @@ bool order_is_known(const CoreCheck *check, Event event) {
            event.time < clock_time(clocks, known, first + launch->warps_per_block);
 }
 
-void order_reach_warp_barrier(CoreCheck *check) {
+void order_reach_warp_barrier(RunnerCheck *check) {
     const Issue *issue = check->issue;
     const Row *masks = warp_row(issue->warp, issue->op->a);
     LaneOrder *order = lane_order(check);
@@ -106,7 +107,7 @@ static void synchronise_lanes(LaneOrder *order, LaneMask group, uint64_t time) {
     }
 }
 
-void order_leave_warp_barrier(CoreCheck *check) {
+void order_leave_warp_barrier(RunnerCheck *check) {
     WarpCheck *warp = check->warp;
     LaneOrder *order = warp->lane_order;
     for (LaneMask going; (going = warp->at_warp_barrier & check->issue->active);) {
@@ -120,7 +121,7 @@ void order_leave_warp_barrier(CoreCheck *check) {
     }
 }
 
-bool order_lane_has_heard(const CoreCheck *check, unsigned lane, unsigned other, uint64_t time) {
+bool order_lane_follows(const RunnerCheck *check, unsigned lane, unsigned other, uint64_t time) {
     const LaneOrder *order = check->warp->lane_order;
     return order && (time < order->acquired[lane] || time < order->heard[lane][other]);
 }

@@ -10,12 +10,12 @@ enum {
     NEARBY = 32,          // How far apart, in instructions, the loads of one copy may be.
 };
 
-static bool byte_is_unset(const CoreCheck *check, unsigned lane, uint32_t address) {
+static bool byte_is_unset(const RunnerCheck *check, unsigned lane, uint32_t address) {
     return (unset_peek(check, lane, address).bits >> address % 4 * 8 & 0xff) == 0xff;
 }
 
 // The size of the smallest unit that the byte could be padding of, or 0 if there is none.
-static uint32_t padded_unit(const CoreCheck *check, unsigned lane, uint32_t address,
+static uint32_t padded_unit(const RunnerCheck *check, unsigned lane, uint32_t address,
                             uint32_t alignment) {
     uint32_t next = address;
     for (uint32_t unit = 2; unit <= alignment; unit *= 2) {
@@ -28,12 +28,13 @@ static uint32_t padded_unit(const CoreCheck *check, unsigned lane, uint32_t addr
     return 0;
 }
 
-// Of the shared variable at an address. It is 0 on the stack and in an extern array, where
-// compilers raise the alignment whatever the type is.
-static uint32_t declared_alignment(const CoreCheck *check, uint32_t address) {
-    VEC_FOR_EACH (variable, &check->launch->shared_variables)
-        if (address - (*variable)->address < (*variable)->bytes)
-            return (*variable)->alignment;
+// The alignment of the kernel's shared variable at an address. An extern array gives 0, and the
+// stack is treated alike, because compilers align those more than their types need.
+static uint32_t declared_alignment(const RunnerCheck *check, uint32_t address) {
+    VEC_FOR_EACH (index, &check->launch->state->needs.functions)
+        VEC_FOR_EACH (variable, &check->launch->facts.functions[*index].shared_variables)
+            if (address - (*variable)->address < (*variable)->bytes)
+                return (*variable)->alignment;
     return 0;
 }
 
@@ -44,7 +45,7 @@ static bool same_register(const Instruction *one, const Instruction *other, Slot
 
 // A lone load of a word that is all unset is more likely a bad element of an array than padding.
 // A struct is copied in a loop over bytes, or by several loads from one pointer.
-static bool is_part_of_a_copy(const CoreCheck *check, unsigned lane) {
+static bool is_part_of_a_copy(const RunnerCheck *check, unsigned lane) {
     const Access *access = check->issue->access;
     if (access->bytes == 1 || !byte_is_unset(check, lane, access->address.lane[lane]))
         return true;
@@ -63,7 +64,7 @@ static bool is_part_of_a_copy(const CoreCheck *check, unsigned lane) {
     return false;
 }
 
-bool could_be_padding(CoreCheck *check, unsigned lane, uint32_t word_address, uint32_t bits) {
+bool could_be_padding(RunnerCheck *check, unsigned lane, uint32_t word_address, uint32_t bits) {
     enum { MOST_ALIGNMENT = 128 };
     uint32_t largest = 0;
     for (uint32_t address = word_address; bits; address++, bits >>= 8) {
@@ -74,7 +75,8 @@ bool could_be_padding(CoreCheck *check, unsigned lane, uint32_t word_address, ui
             return false;
         largest = (uint32_t)max_u64(largest, unit);
     }
-    uint32_t alignment = declared_alignment(check, word_address);
+    uint32_t alignment =
+        word_address < ADDRESS_SHARED_END ? declared_alignment(check, word_address) : 0;
     return alignment ? largest <= alignment
                      : largest <= USUAL_ALIGNMENT && is_part_of_a_copy(check, lane);
 }

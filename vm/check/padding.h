@@ -6,6 +6,6 @@
 #include "vm/check/state.h"
 
 // Whether these unset bits, of the word that a lane is loading, could all be padding.
-bool could_be_padding(CoreCheck *check, unsigned lane, uint32_t word_address, uint32_t bits);
+bool could_be_padding(RunnerCheck *check, unsigned lane, uint32_t word_address, uint32_t bits);
 
 #endif

@@ -32,41 +32,41 @@ static const uint8_t *stored_bytes(const Visit *visit, unsigned lane, unsigned c
     return buffer;
 }
 
-static inline void let_go(Walk *walk) {
+static inline void unlock_page(Walk *walk) {
     if (walk->locked)
         page_unlock(walk->locked);
     walk->locked = NULL;
 }
 
 // It stays locked until another is wanted, since the next strip is often in it too.
-static inline void hold(Walk *walk, Page *page) {
+static inline void lock_page(Walk *walk, Page *page) {
     if (!walk->must_lock || walk->locked == page)
         return;
-    let_go(walk);
+    unlock_page(walk);
     page_lock(page);
     walk->locked = page;
 }
 
 // The lanes are at addresses that follow each other, in one page.
-static inline void visit_lanes(Walk *walk, unsigned lane, unsigned count, LaneMask twins) {
+static inline void visit_lanes(Walk *walk, unsigned lane, unsigned count, LaneMask duplicates) {
     Visit *visit = walk->visit;
     uint32_t address = visit->access->address.lane[lane];
     unsigned start = address % PAGE_BYTES, end = start + count * visit->access->bytes;
     Page *page = page_at(visit, address);
-    if (visit->is_global && visit->kind == ACCESS_LOAD && page_is_much_read(page, start, end))
+    if (visit->is_global && visit->kind == ACCESS_LOAD && page_is_widely_read(page, start, end))
         return;
     uint8_t buffer[4 * sizeof(Row)];
     const uint8_t *values = visit->values ? stored_bytes(visit, lane, count, buffer) : NULL;
-    hold(walk, page);
-    cells_visit(visit, &(Strip){page, address, start, end, lane, twins, values});
+    lock_page(walk, page);
+    cells_visit(visit, &(Strip){page, address, start, end, lane, duplicates, values});
     // An atomic that sees this store does not see the atomics before it.
     if (values && page->released)
         for (unsigned word = start / 4; word < divide_up(end, 4); word++)
             clock_forget(&visit->check->launch->clocks, &page->released[word]);
 }
 
-// Those of `lanes` that do the same as the lowest, up to the first that does not.
-static inline LaneMask leading_twins(const Visit *visit, LaneMask lanes) {
+// The lowest of `lanes`, and the run after it that have the same address and value.
+static inline LaneMask leading_duplicates(const Visit *visit, LaneMask lanes) {
     if (visit->access->uniform && !visit->values)
         return lanes;
     const uint32_t *addresses = visit->access->address.lane;
@@ -109,12 +109,12 @@ static void look_ahead(Walk *walk) {
     }
     FOR_EACH_LANE (lane, visit->kind == ACCESS_LOAD ? walk->lanes : 0) {
         unsigned end = starts[lane] + visit->access->bytes;
-        walk->lanes &= ~((LaneMask)page_is_much_read(pages[lane], starts[lane], end) << lane);
+        walk->lanes &= ~((LaneMask)page_is_widely_read(pages[lane], starts[lane], end) << lane);
     }
     const Event *events = visit->history->events->table;
     for (unsigned pass = 0; pass < 2; pass++)
         FOR_EACH_LANE (lane, walk->lanes) {
-            hold(walk, pages[lane]);
+            lock_page(walk, pages[lane]);
             const Layers *stack = &pages[lane]->by_kind[visit->kind];
             for (unsigned i = 0; i < stack->depth; i++) {
                 const Stamp *stamp =
@@ -132,7 +132,7 @@ static void visit_all(void *context) {
         look_ahead(walk);
     for (LaneMask lanes = walk->lanes, done; lanes; lanes &= ~done) {
         unsigned first = lowest_lane(lanes);
-        done = leading_twins(visit, lanes);
+        done = leading_duplicates(visit, lanes);
         if (done == 1U << first) {
             unsigned count = leading_neighbours(visit->access, lanes);
             visit_lanes(walk, first, count, 0);
@@ -150,7 +150,7 @@ static void visit_all(void *context) {
 static void visit_all_with_locks(Walk *walk) {
     Pool *pool = walk->visit->check->pool;
     bool had_memory = pool_guard(pool, visit_all, walk);
-    let_go(walk);
+    unlock_page(walk);
     if (!had_memory)
         pool_exhausted(pool);
 }
@@ -158,21 +158,21 @@ static void visit_all_with_locks(Walk *walk) {
 // An atomic learns what was released at its word, and then adds to it. In a timed run a global one
 // takes effect later than this, but atomics take effect in the order in which they issue.
 static void exchange_clocks(const Visit *visit, LaneMask lanes, bool releasing) {
-    for (LaneMask twins; lanes; lanes &= ~twins) {
-        twins = leading_twins(visit, lanes);
-        uint32_t address = visit->access->address.lane[lowest_lane(twins)];
+    for (LaneMask duplicates; lanes; lanes &= ~duplicates) {
+        duplicates = leading_duplicates(visit, lanes);
+        uint32_t address = visit->access->address.lane[lowest_lane(duplicates)];
         Page *page = page_at(visit, address);
         unsigned first = address % PAGE_BYTES / 4;
         for (unsigned word = first; word < first + divide_up(visit->access->bytes, 4); word++)
             if (releasing)
                 order_release(visit->check, page, word);
             else
-                order_acquire(visit->check, page, word, twins);
+                order_acquire(visit->check, page, word, duplicates);
     }
 }
 
 static LaneMask check_space(Visit *visit, LaneMask lanes, bool is_global) {
-    CoreCheck *check = visit->check;
+    RunnerCheck *check = visit->check;
     LaunchCheck *launch = check->launch;
     visit->is_global = is_global;
     visit->history = is_global ? &launch->global_history : &check->warp->block->shared_history;
@@ -180,12 +180,12 @@ static LaneMask check_space(Visit *visit, LaneMask lanes, bool is_global) {
     bool acquires =
         launch->has_fences && visit->kind >= ACCESS_ATOMIC && check->issue->op->kind != KIND_STORE;
     visit->trusts_lockstep = visit->kind == ACCESS_RELAXED_LOAD && visit->by_lane && !is_global &&
-                             !check->uses[check->issue->op->index].may_spin;
+                             !check->facts[check->issue->op->index].may_spin;
     visit->event = event_now(check, releases && check->warp->fenced ? EVENT_RELEASE : EVENT_PLAIN,
                              (unsigned)__builtin_ctz(visit->access->bytes));
     // All the bytes that a print reads share one global event, since room is kept for only one.
     visit->stamp = is_global && check->global_time == check->time ? check->global_stamp : 0;
-    visit->rival_count = 0;
+    visit->conflict_count = 0;
 
     if (acquires)
         exchange_clocks(visit, lanes, false);
@@ -202,16 +202,16 @@ static LaneMask check_space(Visit *visit, LaneMask lanes, bool is_global) {
     }
 
     LaneMask racing = 0;
-    for (unsigned i = 0; i < visit->rival_count; i++)
-        if (found_race(check, &visit->rivals[i]))
-            racing |= visit->rivals[i].lanes;
+    for (unsigned i = 0; i < visit->conflict_count; i++)
+        if (found_race(check, &visit->conflicts[i]))
+            racing |= visit->conflicts[i].lanes;
     if (is_global && racing && !launch->has_global_race)
         launch->has_global_race = true;
     return racing;
 }
 
-LaneMask race_check(CoreCheck *check, const Access *access, AccessKind kind, const Row *values) {
-    Visit visit; // Its rivals are not cleared, which would take as long as a simple visit.
+LaneMask race_check(RunnerCheck *check, const Access *access, AccessKind kind, const Row *values) {
+    Visit visit; // Its conflicts are not cleared, which would take as long as a simple visit.
     visit.check = check;
     visit.access = access;
     visit.kind = kind;
@@ -224,7 +224,7 @@ LaneMask race_check(CoreCheck *check, const Access *access, AccessKind kind, con
 
 // The bytes that a load.partial does not need are dropped, so another thread may be writing them.
 // The rest are checked in pieces whose sizes are powers of two, as those of all accesses are.
-static void check_leading_bytes(CoreCheck *check, uint32_t needed) {
+static void check_leading_bytes(RunnerCheck *check, uint32_t needed) {
     Access piece = *check->issue->access;
     piece.consecutive = false;
     for (piece.bytes /= 2; piece.bytes > 0; piece.bytes /= 2) {
@@ -236,9 +236,9 @@ static void check_leading_bytes(CoreCheck *check, uint32_t needed) {
     }
 }
 
-void race_check_access(CoreCheck *check) {
+void race_check_access(RunnerCheck *check) {
     const Issue *issue = check->issue;
-    AccessKind kind = check->uses[issue->op->index].access_kind;
+    AccessKind kind = check->facts[issue->op->index].access_kind;
     LaneMask shared = issue->access->lanes[SPACE_SHARED];
     if (kind == ACCESS_ATOMIC && issue->op->kind == KIND_STORE && shared) {
         check->warp->relaxed_store_time = check->time;

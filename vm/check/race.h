@@ -6,8 +6,8 @@
 
 // Compares an access that the issuing instruction makes with those before it, and remembers it.
 // `values` are those of a store. Gives the lanes that race.
-LaneMask race_check(CoreCheck *check, const Access *access, AccessKind kind, const Row *values);
+LaneMask race_check(RunnerCheck *check, const Access *access, AccessKind kind, const Row *values);
 // The same for the issuing load, store or atomic.
-void race_check_access(CoreCheck *check);
+void race_check_access(RunnerCheck *check);
 
 #endif

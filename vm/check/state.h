@@ -3,9 +3,9 @@
 #define VM_CHECK_STATE_H
 
 #include "support/page_table.h"
+#include "vm/check/facts.h"
 #include "vm/check/findings.h"
 #include "vm/check/history.h"
-#include "vm/check/uses.h"
 #include "vm/simt/view.h"
 
 // Which bits of a word hold nothing in particular, and why.
@@ -24,19 +24,19 @@ typedef struct {
 
 // Which array's address each lane of a register or a stack word was computed from.
 typedef struct {
-    LaneMask lanes; // From any array's. Those that none of `arrays` has are mixed.
+    LaneMask lanes; // The lanes that hold pointers. Any that are not in `arrays` are mixed.
     unsigned count;
     Array arrays[3];
 } Provenance;
 
-// The same for a register, or a word of the stack, in each lane.
+// What the checker knows about a register, or a word of the stack, in each lane.
 typedef struct {
-    LaneMask lanes;     // Those with any unset bit. The rest is only about them.
-    LaneMask untouched; // Those in which nothing has written it; these have no entry below.
+    LaneMask lanes;     // Those with any unset bit. Only they have `bits` and `origins`.
+    LaneMask untouched; // Those of them that were never written, and so have neither.
     uint32_t bits[WARP_LANES];
     Stamp origins[WARP_LANES];
     Provenance provenance;
-} UnsetRow;
+} ShadowRow;
 
 enum { RECENT_LOADS = 8 };
 
@@ -55,14 +55,14 @@ typedef struct {
     uint32_t bytes;
 } PendingCopy;
 
-// A register that a function has written and must put back.
+// A callee-saved register that a function has written, and so must restore.
 typedef struct {
     unsigned number;
     LaneMask lanes;
     LaneMask by_atomic; // Those in which a global atomic wrote it last, whose result may come late.
     Row before;
     Stamp writes[WARP_LANES];
-} Borrowed;
+} CalleeSaved;
 
 // The calls that the lanes of a warp are in at one depth.
 typedef struct {
@@ -71,15 +71,16 @@ typedef struct {
     uint32_t writer[FIRST_KEPT_REGISTER]; // 1 + the last instruction of the call to write each.
     LaneMask has_result[2];               // Where it, or a call that it made, wrote r0 and r1.
     uint32_t deepest;                     // The lowest address that it has stored to on the stack.
-    VEC(Borrowed) borrowed;
+    VEC(CalleeSaved) saved;
 } CallFrame;
 
-// What orders the lanes of a warp. Each number is a time before which accesses are known.
+// The happens-before order among the lanes of a warp. Each number is a time, and the accesses
+// that were made before that time are ordered before the lane's next.
 typedef struct {
-    uint64_t by_all;                        // Every lane knows every other's.
-    uint64_t acquired[WARP_LANES];          // This lane knows every other's.
-    uint64_t heard[WARP_LANES][WARP_LANES]; // The first lane knows the second's.
-    LaneMask wanted[WARP_LANES];            // By each lane that is at a barrier.warp.
+    uint64_t by_all;                        // For every pair of lanes.
+    uint64_t acquired[WARP_LANES];          // For this lane, every other's accesses.
+    uint64_t heard[WARP_LANES][WARP_LANES]; // For the first lane, the second's accesses.
+    LaneMask wanted[WARP_LANES];            // The mask of each lane that is at a barrier.warp.
 } LaneOrder;
 
 typedef struct BlockCheck BlockCheck;
@@ -87,15 +88,15 @@ typedef struct BlockCheck BlockCheck;
 typedef struct {
     const Warp *warp;
     BlockCheck *block;
-    uint64_t doubtful; // The row_bit of each register that may have an unset bit.
-    uint64_t pointers; // The same for each that has a provenance.
+    uint64_t maybe_unset; // The row_bit of each register that may have an unset bit.
+    uint64_t pointers;    // The same for each that has a provenance.
     bool has_pointers_on_stack;
     LaneMask at_warp_barrier;
-    UnsetRow *registers;      // By register_row.
+    ShadowRow *registers;     // By register_row.
     PageTable stack;          // Of STACK_PAGE_ROWS rows each.
     VEC(CallFrame) frames;    // By depth.
-    Clock *known;             // What other warps did that comes before all that this one does next.
-    Clock *fenced;            // What its atomics pass on.
+    Clock *known;             // The other warps' accesses that happen before its next.
+    Clock *fenced;            // The accesses that its atomics release, as of its last fence.
     LaneOrder *lane_order;    // NULL until its lanes first synchronise.
     uint64_t barrier_arrival; // The time of its last barrier instruction.
     RecentLoad *recent_loads; // A ring, in kernels that have an atom.cas.
@@ -115,20 +116,20 @@ struct BlockCheck {
     size_t shared_unset; // How many words have an unset bit.
 };
 
-typedef struct CoreCheck CoreCheck;
+typedef struct RunnerCheck RunnerCheck;
 
-// What the cores of a launch share. Each launch comes after all before it, so it starts afresh.
+// What the runners of a launch share. A launch is ordered after all earlier ones, so it needs
+// nothing from them.
 typedef struct {
     const LaunchState *state;
     CheckOptions options;
-    const Uses *uses;
+    ProgramFacts facts;
     bool timed, has_fences, has_cas, checks_calls;
-    bool in_order;      // Events come in (cycle, SM) order, and so on one thread.
-    bool among_threads; // Several cores may be running at once.
-    VEC(const Variable *) shared_variables; // Those that the kernel names, if it is from PTX.
-    Findings *findings;                     // The run's.
-    CoreCheck **cores;                      // By their index; NULL until they start a block.
-    size_t core_count;
+    bool in_order;         // Events come in (cycle, SM) order, and so on one thread.
+    bool among_threads;    // Several runners may be running at once.
+    Findings *findings;    // The run's.
+    RunnerCheck **runners; // By their index; NULL until they start a block.
+    size_t runner_count;
     History global_history;
     Events global_events;
     atomic_bool has_global_race;
@@ -139,12 +140,12 @@ typedef struct {
 } LaunchCheck;
 
 // All that is private to the blocks of one SM, or of one thread of a fast run.
-struct CoreCheck {
+struct RunnerCheck {
     // The instruction that is issuing.
     const Issue *issue;
     WarpCheck *warp;
     // How many instructions issued before it: in the whole run if the launch is in order, and
-    // otherwise on this core. Only the times of one block are ever compared.
+    // otherwise on this runner. Only the times of one block are ever compared.
     uint64_t time;
     Stamp latest_event;
     Stamp global_stamp; // Of the access to global memory at `global_time`.
@@ -152,7 +153,7 @@ struct CoreCheck {
 
     LaunchCheck *launch;
     const Program *program;
-    const Uses *uses;
+    const InstructionFacts *facts;
     VEC(BlockCheck *) blocks; // By place.
     Events events;            // All but the accesses to global memory.
     EventNumbers numbers, global_numbers;
@@ -172,20 +173,20 @@ static inline LaneMask lanes_equal_to(const Row *row, uint32_t value) {
     return lanes;
 }
 
-static inline const Instruction *issuing(const CoreCheck *check) {
+static inline const Instruction *issuing(const RunnerCheck *check) {
     return check->issue->op->instruction;
 }
 
-static inline const Function *issuing_function(const CoreCheck *check) {
+static inline const Function *issuing_function(const RunnerCheck *check) {
     return &check->program->functions.items[check->issue->op->function];
 }
 
-static inline Event past_event(const CoreCheck *check, Stamp stamp) {
+static inline Event past_event(const RunnerCheck *check, Stamp stamp) {
     return event_of(&check->events, stamp);
 }
 
 // An event of the instruction that is issuing.
-static inline Event event_now(const CoreCheck *check, EventKind kind, uint32_t detail) {
+static inline Event event_now(const RunnerCheck *check, EventKind kind, uint32_t detail) {
     const WarpCheck *warp = check->warp;
     return (Event){check->time,
                    warp->block->index,
@@ -196,7 +197,7 @@ static inline Event event_now(const CoreCheck *check, EventKind kind, uint32_t d
 }
 
 // Its stamp for lane 0. Asking for the same event twice running makes only one.
-static inline Stamp stamp_of(CoreCheck *check, Event event) {
+static inline Stamp stamp_of(RunnerCheck *check, Event event) {
     Event latest = past_event(check, check->latest_event);
     if (!check->latest_event || latest.time != event.time || latest.kind != event.kind ||
         latest.detail != event.detail || latest.instruction != event.instruction ||
@@ -205,7 +206,7 @@ static inline Stamp stamp_of(CoreCheck *check, Event event) {
     return check->latest_event;
 }
 
-static inline Stamp stamp_now(CoreCheck *check, EventKind kind, uint32_t detail) {
+static inline Stamp stamp_now(RunnerCheck *check, EventKind kind, uint32_t detail) {
     return stamp_of(check, event_now(check, kind, detail));
 }
 

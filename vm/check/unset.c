@@ -8,14 +8,14 @@
 
 #include <string.h>
 
-static Stamp stamp_unread(CoreCheck *check, EventKind kind, uint32_t detail) {
+static Stamp stamp_unread(RunnerCheck *check, EventKind kind, uint32_t detail) {
     Event event = event_now(check, kind, detail);
     event.instruction = NO_INDEX;
     return stamp_of(check, event);
 }
 
 // As unset_get, except that an untouched register has an origin too.
-static Unset look_at(CoreCheck *check, const Operand *operand, unsigned word, unsigned lane,
+static Unset look_at(RunnerCheck *check, const Operand *operand, unsigned word, unsigned lane,
                      bool reads) {
     if (operand->kind != OPERAND_REGISTER || word >= operand->words)
         return (Unset){0, 0};
@@ -36,24 +36,24 @@ static Unset look_at(CoreCheck *check, const Operand *operand, unsigned word, un
     return unset;
 }
 
-Unset unset_saved(CoreCheck *check, const Operand *operand, unsigned word, unsigned lane) {
+Unset unset_saved(RunnerCheck *check, const Operand *operand, unsigned word, unsigned lane) {
     return look_at(check, operand, word, lane, false);
 }
 
-Unset unset_read(CoreCheck *check, const Operand *operand, unsigned word, unsigned lane) {
+Unset unset_read(RunnerCheck *check, const Operand *operand, unsigned word, unsigned lane) {
     return look_at(check, operand, word, lane, true);
 }
 
-static Unset unset_in_either_word(CoreCheck *check, const Operand *operand, unsigned lane) {
+static Unset unset_in_either_word(RunnerCheck *check, const Operand *operand, unsigned lane) {
     return unset_either(unset_read(check, operand, 0, lane), unset_read(check, operand, 1, lane));
 }
 
-static void check_use(CoreCheck *check, unsigned lane, Use use, Unset unset) {
+static void check_use(RunnerCheck *check, unsigned lane, Use use, Unset unset) {
     if (unset.bits)
         found_unset_use(check, lane, use, unset.origin);
 }
 
-void unset_check_uses(CoreCheck *check, LaneMask lanes) {
+void unset_check_uses(RunnerCheck *check, LaneMask lanes) {
     const Issue *issue = check->issue;
     const Operand *operands = issuing(check)->operands;
     Opcode opcode = issuing(check)->opcode;
@@ -76,7 +76,8 @@ void unset_check_uses(CoreCheck *check, LaneMask lanes) {
 }
 
 // Reads each lane's string a byte at a time, up to its end or the first thing that is wrong.
-static void check_strings(CoreCheck *check, const Row *starts, const Row *limits, LaneMask lanes) {
+static void check_strings(RunnerCheck *check, const Row *starts, const Row *limits,
+                          LaneMask lanes) {
     Access access = {.address = *starts, .bytes = 1};
     for (uint32_t i = 0; lanes; i++) {
         memset(access.lanes, 0, sizeof access.lanes);
@@ -97,7 +98,7 @@ static void check_strings(CoreCheck *check, const Row *starts, const Row *limits
 }
 
 // Its values start with the ith: one for each `*`, and then its own.
-static void check_conversion(CoreCheck *check, const FormatPiece *piece, uint32_t i) {
+static void check_conversion(RunnerCheck *check, const FormatPiece *piece, uint32_t i) {
     const Issue *issue = check->issue;
     uint32_t own = i + format_value_count(piece) - 1;
     LaneMask set = issue->acting;
@@ -119,7 +120,7 @@ static void check_conversion(CoreCheck *check, const FormatPiece *piece, uint32_
     check_strings(check, warp_row(issue->warp, issue->op->arguments[own]), &limits, set);
 }
 
-void unset_check_print(CoreCheck *check) {
+void unset_check_print(RunnerCheck *check) {
     const Instruction *print = issuing(check);
     const char *cursor = print->text, *end = cursor + print->text_length;
     FormatPiece piece;
@@ -130,7 +131,7 @@ void unset_check_print(CoreCheck *check) {
 }
 
 // The lanes that go straight from the issuing instruction to another of its function.
-static LaneMask lanes_going_to(const CoreCheck *check, uint32_t next) {
+static LaneMask lanes_going_to(const RunnerCheck *check, uint32_t next) {
     const Issue *issue = check->issue;
     const Instruction *instruction = issuing(check);
     LaneMask leaving = instruction_has(instruction, FLAG_LEAVES) ? issue->acting : 0;
@@ -145,24 +146,24 @@ static LaneMask lanes_going_to(const CoreCheck *check, uint32_t next) {
     return lanes;
 }
 
-static void mark_name(CoreCheck *check, uint32_t index, LaneMask lanes) {
+static void mark_name(RunnerCheck *check, uint32_t index, LaneMask lanes) {
     const UnsetName *name = &check->program->unset_names.items[index];
     const Warp *warp = check->issue->warp;
     Stamp origin = stamp_unread(check, EVENT_UNSET_NAME, index);
     if (!name->in_frame && warp_register(warp, name->location))
         unset_fill_register(check->warp, name->location, lanes, origin);
     FOR_EACH_LANE (lane, name->in_frame ? lanes : 0) {
-        UnsetRow *row = unset_stack_row(check, warp_sp(warp)->lane[lane] + name->location);
+        ShadowRow *row = unset_stack_row(check, warp_sp(warp)->lane[lane] + name->location);
         if (row)
             unset_fill(row, 1U << lane, origin);
     }
 }
 
-void unset_mark_names(CoreCheck *check, bool leaving) {
+void unset_mark_names(RunnerCheck *check, bool leaving) {
     const Program *program = check->program;
     const Issue *issue = check->issue;
     uint32_t instruction = issue->op->index;
-    for (uint32_t i = check->uses[instruction].first_unset_name;
+    for (uint32_t i = check->facts[instruction].first_unset_name;
          i < program->unset_names.count && program->unset_names.items[i].at == instruction; i++) {
         const UnsetName *name = &program->unset_names.items[i];
         if (!leaving && name->when == UNSET_BEFORE)

@@ -10,7 +10,7 @@ typedef struct {
     Stamp origin;
 } Value;
 
-static Value read_value(CoreCheck *check, Slot slot, RowRef row, unsigned lane) {
+static Value read_value(RunnerCheck *check, Slot slot, RowRef row, unsigned lane) {
     const Operand *operand = &issuing(check)->operands[slot];
     Unset low = unset_read(check, operand, 0, lane), high = unset_read(check, operand, 1, lane);
     Value value = {row_value(warp_row(check->issue->warp, row), operand->words, lane),
@@ -125,7 +125,7 @@ static bool only_moves_bits(const Instruction *instruction) {
     }
 }
 
-static Value compute_lane(CoreCheck *check, unsigned lane) {
+static Value compute_lane(RunnerCheck *check, unsigned lane) {
     const Op *op = check->issue->op;
     const Instruction *instruction = op->instruction;
     Value a = read_value(check, SLOT_A, op->a, lane), b = read_value(check, SLOT_B, op->b, lane),
@@ -151,12 +151,12 @@ static Value compute_lane(CoreCheck *check, unsigned lane) {
     return result;
 }
 
-static Unset read_word(CoreCheck *check, Slot slot, unsigned word, unsigned lane) {
+static Unset read_word(RunnerCheck *check, Slot slot, unsigned word, unsigned lane) {
     return unset_read(check, &issuing(check)->operands[slot], word, lane);
 }
 
 // An element of D depends on its own of C, a row of A and a column of B. Four lanes hold each.
-static Unset mma_element(CoreCheck *check, unsigned word, unsigned lane) {
+static Unset mma_element(RunnerCheck *check, unsigned word, unsigned lane) {
     unsigned row_lanes = lane / 4 * 4, column_lanes = (lane % 4 * 2 + word % 2) * 4;
     Unset unset = read_word(check, SLOT_C, word, lane);
     for (unsigned i = 0; i < 8 && !unset.bits; i++)
@@ -165,14 +165,14 @@ static Unset mma_element(CoreCheck *check, unsigned word, unsigned lane) {
     return (Unset){unset.bits ? UINT32_MAX : 0, unset.origin};
 }
 
-void unset_compute(CoreCheck *check) {
-    const Uses *uses = &check->uses[check->issue->op->index];
+void unset_compute(RunnerCheck *check) {
+    const InstructionFacts *facts = &check->facts[check->issue->op->index];
     const Instruction *instruction = issuing(check);
     LaneMask acting = check->issue->acting;
     Unset results[WARP_LANES][4] = {0}; // They may go over the operands, so they wait here.
     FOR_EACH_LANE (lane, acting) {
         if (instruction->opcode == OP_MMA) {
-            for (unsigned word = 0; word < uses->written_count; word++)
+            for (unsigned word = 0; word < facts->written_count; word++)
                 results[lane][word] = mma_element(check, word, lane);
         } else {
             Value result = compute_lane(check, lane);
@@ -180,29 +180,29 @@ void unset_compute(CoreCheck *check) {
             results[lane][1] = (Unset){(uint32_t)(result.unset >> 32), result.origin};
         }
     }
-    for (unsigned word = 0; word < uses->written_count; word++)
+    for (unsigned word = 0; word < facts->written_count; word++)
         FOR_EACH_LANE (lane, acting)
-            unset_put(&check->warp->registers[uses->written + word], lane, results[lane][word]);
+            unset_put(&check->warp->registers[facts->written + word], lane, results[lane][word]);
 }
 
-void unset_mark_quotients(CoreCheck *check) {
+void unset_mark_quotients(RunnerCheck *check) {
     const Issue *issue = check->issue;
-    const Uses *uses = &check->uses[issue->op->index];
+    const InstructionFacts *facts = &check->facts[issue->op->index];
     const TypeInfo *type = &type_table[issuing(check)->type];
     uint64_t minus_one = UINT64_MAX >> (64 - type->bits), most_negative = minus_one / 2 + 1;
     const Row *dividends = warp_row(issue->warp, issue->op->a),
               *divisors = warp_row(issue->warp, issue->op->b);
     FOR_EACH_LANE (lane, issue->acting) {
-        uint64_t b = row_value(divisors, uses->written_count, lane);
+        uint64_t b = row_value(divisors, facts->written_count, lane);
         bool overflows = type->is_signed && b == minus_one &&
-                         row_value(dividends, uses->written_count, lane) == most_negative;
+                         row_value(dividends, facts->written_count, lane) == most_negative;
         if (b != 0 && !overflows)
             continue;
-        UnsetRow *result = &check->warp->registers[uses->written];
+        ShadowRow *result = &check->warp->registers[facts->written];
         if (unset_get(result, lane).bits) // An unset source is the better explanation.
             continue;
         Stamp origin = stamp_now(check, EVENT_NO_QUOTIENT, b == 0);
-        for (unsigned word = 0; word < uses->written_count; word++)
+        for (unsigned word = 0; word < facts->written_count; word++)
             unset_fill(&result[word], 1U << lane, origin);
     }
 }

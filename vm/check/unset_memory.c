@@ -6,22 +6,22 @@
 #include "vm/check/wording.h"
 #include "vm/exec/memory.h"
 
-static size_t shared_words(const CoreCheck *check) {
+static size_t shared_words(const RunnerCheck *check) {
     return divide_up(check->launch->state->shared_extent, 4);
 }
 
-static size_t register_rows(const CoreCheck *check) {
+static size_t register_rows(const RunnerCheck *check) {
     return 1 + check->launch->state->needs.registers;
 }
 
-static void untouch(UnsetRow *rows, size_t count, LaneMask lanes) {
+static void untouch(ShadowRow *rows, size_t count, LaneMask lanes) {
     for (size_t i = 0; i < count; i++) {
         rows[i].lanes = rows[i].untouched = lanes;
         rows[i].provenance.lanes = rows[i].provenance.count = 0;
     }
 }
 
-void unset_start_block(CoreCheck *check, BlockCheck *block) {
+void unset_start_block(RunnerCheck *check, BlockCheck *block) {
     Pool *pool = check->pool;
     size_t words = block->shared_unset = shared_words(check);
     if (!block->shared)
@@ -31,24 +31,24 @@ void unset_start_block(CoreCheck *check, BlockCheck *block) {
     for (uint32_t i = 0; i < check->launch->state->warps_per_block; i++) {
         WarpCheck *warp = &block->warps[i];
         if (!warp->registers)
-            warp->registers = NEW_ARRAY(pool, UnsetRow, register_rows(check));
+            warp->registers = NEW_ARRAY(pool, ShadowRow, register_rows(check));
         untouch(warp->registers, register_rows(check), warp_lanes(warp->warp));
         warp->registers[register_row(REGISTER_SP)].lanes = 0;
-        warp->doubtful = ~row_bit(register_row(REGISTER_SP));
+        warp->maybe_unset = ~row_bit(register_row(REGISTER_SP));
         warp->pointers = 0;
         warp->has_pointers_on_stack = false;
         page_table_clear(&warp->stack);
     }
 }
 
-static void keep_rows(Events *events, const UnsetRow *rows, size_t count) {
+static void keep_rows(Events *events, const ShadowRow *rows, size_t count) {
     for (size_t i = 0; i < count; i++)
         FOR_EACH_LANE (lane, rows[i].lanes & ~rows[i].untouched)
             events_keep(events, &rows[i].origins[lane], 1);
     events->looked_at += count * 4; // Each costs a cache miss, even if it holds nothing.
 }
 
-void unset_keep_events(CoreCheck *check, const BlockCheck *block) {
+void unset_keep_events(RunnerCheck *check, const BlockCheck *block) {
     Events *events = &check->events;
     for (size_t word = 0; block->shared_unset > 0 && word < shared_words(check); word++)
         events_keep(events, &block->shared[word].origin, 1);
@@ -61,33 +61,33 @@ void unset_keep_events(CoreCheck *check, const BlockCheck *block) {
     }
 }
 
-static bool is_shared(const CoreCheck *check, uint32_t address) {
+static bool is_shared(const RunnerCheck *check, uint32_t address) {
     return address - ADDRESS_SHARED < check->launch->state->shared_extent;
 }
 
-static bool is_stack(const CoreCheck *check, uint32_t address) {
+static bool is_stack(const RunnerCheck *check, uint32_t address) {
     return ADDRESS_STACK_TOP - 1 - address < check->program->stack_bytes;
 }
 
 // NULL if nothing has touched its page.
-static UnsetRow *existing_stack_row(const WarpCheck *warp, uint32_t address) {
-    UnsetRow *page = page_table_find(&warp->stack, stack_page_of(address));
+static ShadowRow *existing_stack_row(const WarpCheck *warp, uint32_t address) {
+    ShadowRow *page = page_table_find(&warp->stack, stack_page_of(address));
     return page ? &page[address / 4 % STACK_PAGE_ROWS] : NULL;
 }
 
-UnsetRow *unset_stack_row(CoreCheck *check, uint32_t address) {
+ShadowRow *unset_stack_row(RunnerCheck *check, uint32_t address) {
     WarpCheck *warp = check->warp;
-    UnsetRow *row = existing_stack_row(warp, address);
+    ShadowRow *row = existing_stack_row(warp, address);
     if (row || !is_stack(check, address))
         return row;
-    UnsetRow *page = page_table_add(check->pool, &warp->stack, stack_page_of(address),
-                                    STACK_PAGE_ROWS * sizeof(UnsetRow));
+    ShadowRow *page = page_table_add(check->pool, &warp->stack, stack_page_of(address),
+                                     STACK_PAGE_ROWS * sizeof(ShadowRow));
     untouch(page, STACK_PAGE_ROWS, ALL_LANES);
     return existing_stack_row(warp, address);
 }
 
 // It goes through the pages of the range or those of the table, whichever are fewer.
-void unset_forget_stack(CoreCheck *check, uint32_t bottom, uint32_t top, LaneMask lanes,
+void unset_forget_stack(RunnerCheck *check, uint32_t bottom, uint32_t top, LaneMask lanes,
                         Stamp origin) {
     const PageTable *stack = &check->warp->stack;
     top = (uint32_t)min_u64(top, ADDRESS_STACK_TOP) & -4U;
@@ -100,7 +100,7 @@ void unset_forget_stack(CoreCheck *check, uint32_t bottom, uint32_t top, LaneMas
         uint32_t end = ADDRESS_STACK_TOP - slot->number * STACK_PAGE_SPAN;
         for (uint32_t address = (uint32_t)max_u64(end - STACK_PAGE_SPAN, bottom & -4U);
              slot->page && address < min_u64(end, top); address += 4) {
-            UnsetRow *row = (UnsetRow *)slot->page + address / 4 % STACK_PAGE_ROWS;
+            ShadowRow *row = (ShadowRow *)slot->page + address / 4 % STACK_PAGE_ROWS;
             if (origin) {
                 unset_fill(row, lanes, origin);
             } else {
@@ -111,7 +111,7 @@ void unset_forget_stack(CoreCheck *check, uint32_t bottom, uint32_t top, LaneMas
     }
 }
 
-void unset_new_frame(CoreCheck *check) {
+void unset_new_frame(RunnerCheck *check) {
     uint32_t bytes = (uint32_t)issuing(check)->operands[SLOT_B].bits;
     const Row *sp = warp_sp(check->issue->warp);
     for (LaneMask rest = check->issue->acting, lanes; rest; rest &= ~lanes) {
@@ -121,16 +121,16 @@ void unset_new_frame(CoreCheck *check) {
     }
 }
 
-Unset unset_peek(const CoreCheck *check, unsigned lane, uint32_t address) {
+Unset unset_peek(const RunnerCheck *check, unsigned lane, uint32_t address) {
     if (is_shared(check, address))
         return check->warp->block->shared[(address - ADDRESS_SHARED) / 4];
     if (!is_stack(check, address))
         return (Unset){0, 0};
-    const UnsetRow *row = existing_stack_row(check->warp, address);
+    const ShadowRow *row = existing_stack_row(check->warp, address);
     return row ? unset_get(row, lane) : (Unset){UINT32_MAX, 0};
 }
 
-void unset_poke(CoreCheck *check, unsigned lane, uint32_t address, Unset unset) {
+void unset_poke(RunnerCheck *check, unsigned lane, uint32_t address, Unset unset) {
     if (!is_shared(check, address)) {
         unset_put(unset_stack_row(check, address), lane, unset);
         return;
@@ -142,13 +142,13 @@ void unset_poke(CoreCheck *check, unsigned lane, uint32_t address, Unset unset) 
 }
 
 // Gives an origin to bits that nothing has written.
-static Unset loaded(CoreCheck *check, unsigned lane, uint32_t address, Unset unset) {
+static Unset loaded(RunnerCheck *check, unsigned lane, uint32_t address, Unset unset) {
     if (unset.bits && !unset.origin)
         unset.origin = lane + stamp_now(check, EVENT_UNSET_MEMORY, address);
     return unset;
 }
 
-Unset unset_in_memory(CoreCheck *check, unsigned lane, uint32_t address) {
+Unset unset_in_memory(RunnerCheck *check, unsigned lane, uint32_t address) {
     Unset unset = loaded(check, lane, address, unset_peek(check, lane, address));
     Event event = past_event(check, unset.origin);
     if (unset.bits && event.instruction == NO_INDEX)
@@ -162,7 +162,7 @@ static uint32_t moved_bits(const Access *access) {
 }
 
 // The bytes of one word of a load.partial that do not exist.
-static Unset past_end(CoreCheck *check, unsigned lane, uint32_t address) {
+static Unset past_end(RunnerCheck *check, unsigned lane, uint32_t address) {
     uint32_t bits = 0;
     for (unsigned byte = 0; byte < min_u64(check->issue->access->bytes, 4); byte++)
         if (space_of(check->launch->state, address + byte, 1) == SPACE_COUNT)
@@ -170,11 +170,11 @@ static Unset past_end(CoreCheck *check, unsigned lane, uint32_t address) {
     return (Unset){bits, lane + stamp_now(check, EVENT_PAST_END, 0)};
 }
 
-static void load_lane(CoreCheck *check, unsigned lane) {
+static void load_lane(RunnerCheck *check, unsigned lane) {
     const Access *access = check->issue->access;
-    const Uses *uses = &check->uses[check->issue->op->index];
+    const InstructionFacts *facts = &check->facts[check->issue->op->index];
     Type type = issuing(check)->type;
-    for (unsigned word = 0; word < uses->written_count; word++) {
+    for (unsigned word = 0; word < facts->written_count; word++) {
         uint32_t address = access->address.lane[lane] + 4 * word, moved = moved_bits(access);
         Unset unset = unset_peek(check, lane, address);
         unset.bits &= moved << address % 4 * 8;
@@ -188,11 +188,11 @@ static void load_lane(CoreCheck *check, unsigned lane) {
             unset = unset_either(unset, past_end(check, lane, address));
         if ((type == TYPE_I8 || type == TYPE_I16) && unset.bits > moved / 2)
             unset.bits |= ~moved;
-        unset_put(&check->warp->registers[uses->written + word], lane, unset);
+        unset_put(&check->warp->registers[facts->written + word], lane, unset);
     }
 }
 
-static void store_lane(CoreCheck *check, unsigned lane) {
+static void store_lane(RunnerCheck *check, unsigned lane) {
     const Access *access = check->issue->access;
     const Operand *value = &issuing(check)->operands[SLOT_A];
     bool to_stack = access->lanes[SPACE_LOCAL] >> lane & 1;
@@ -212,7 +212,7 @@ static void store_lane(CoreCheck *check, unsigned lane) {
     }
 }
 
-static void atomic_lane(CoreCheck *check, unsigned lane) {
+static void atomic_lane(RunnerCheck *check, unsigned lane) {
     const Access *access = check->issue->access;
     const Instruction *instruction = issuing(check);
     uint32_t address = access->address.lane[lane];
@@ -249,7 +249,7 @@ static void atomic_lane(CoreCheck *check, unsigned lane) {
 
 // Whole words of shared memory, stored from registers that are set or loaded while they are set.
 // Gives the lanes that are not so simple.
-static LaneMask access_shared_words(CoreCheck *check, LaneMask lanes, bool stores) {
+static LaneMask access_shared_words(RunnerCheck *check, LaneMask lanes, bool stores) {
     const Access *access = check->issue->access;
     BlockCheck *block = check->warp->block;
     LaneMask hard = 0;
@@ -270,11 +270,11 @@ static LaneMask access_shared_words(CoreCheck *check, LaneMask lanes, bool store
 }
 
 // The same for words at one address of every lane's stack.
-static LaneMask access_stack_words(CoreCheck *check, LaneMask lanes, bool stores) {
+static LaneMask access_stack_words(RunnerCheck *check, LaneMask lanes, bool stores) {
     const Access *access = check->issue->access;
     LaneMask hard = 0;
     for (unsigned word = 0; word < access->bytes / 4; word++) {
-        UnsetRow *row = unset_stack_row(check, access->first + 4 * word);
+        ShadowRow *row = unset_stack_row(check, access->first + 4 * word);
         if (stores)
             row->lanes &= ~lanes;
         hard |= row->lanes & lanes;
@@ -282,7 +282,7 @@ static LaneMask access_stack_words(CoreCheck *check, LaneMask lanes, bool stores
     return hard;
 }
 
-void unset_access(CoreCheck *check, LaneMask suspect) {
+void unset_access(RunnerCheck *check, LaneMask suspect) {
     const Access *access = check->issue->access;
     OpKind kind = check->issue->op->kind;
     LaneMask shared = check->warp->block->shared_unset ? access->lanes[SPACE_SHARED] : 0;
@@ -300,9 +300,9 @@ void unset_access(CoreCheck *check, LaneMask suspect) {
                     ? local
                     : access_stack_words(check, local & ~hard, kind == KIND_STORE);
 
-    const Uses *uses = &check->uses[check->issue->op->index];
-    for (unsigned word = 0; word < uses->written_count; word++)
-        check->warp->registers[uses->written + word].lanes &= ~access->mask | hard;
+    const InstructionFacts *facts = &check->facts[check->issue->op->index];
+    for (unsigned word = 0; word < facts->written_count; word++)
+        check->warp->registers[facts->written + word].lanes &= ~access->mask | hard;
     FOR_EACH_LANE (lane, hard)
         (kind == KIND_LOAD    ? load_lane
          : kind == KIND_STORE ? store_lane

@@ -1,4 +1,4 @@
-#include "vm/check/core.h"
+#include "vm/check/runner.h"
 
 #include "vm/check/bounds.h"
 #include "vm/check/convention.h"
@@ -10,31 +10,31 @@
 #include "vm/check/unset.h"
 #include "vm/check/wording.h"
 
-CoreCheck *core_check_new(Pool *pool, LaunchCheck *launch) {
+RunnerCheck *runner_check_new(Pool *pool, LaunchCheck *launch) {
     const Program *program = launch->state->code->program;
-    CoreCheck *check = pool_alloc_aligned(pool, 1, sizeof(CoreCheck));
-    *check = (CoreCheck){.launch = launch,
-                         .program = program,
-                         .uses = launch->uses,
-                         .pool = pool,
-                         .arena.pool = pool,
-                         .findings = launch->in_order ? launch->findings : &check->own_findings,
-                         .own_findings = findings_empty(pool, program)};
+    RunnerCheck *check = pool_alloc_aligned(pool, 1, sizeof(RunnerCheck));
+    *check = (RunnerCheck){.launch = launch,
+                           .program = program,
+                           .facts = launch->facts.instructions,
+                           .pool = pool,
+                           .arena.pool = pool,
+                           .findings = launch->in_order ? launch->findings : &check->own_findings,
+                           .own_findings = findings_empty(pool, program)};
     events_start(&check->events, pool);
     return check;
 }
 
-static BlockCheck *add_place(CoreCheck *check, const Block *place) {
+static BlockCheck *add_place(RunnerCheck *check, const Block *place) {
     BlockCheck *block = NEW(check->pool, BlockCheck);
-    block->shared_history = history_for(check->pool, &check->events, place->launch->shared_extent);
+    history_start(&block->shared_history, &check->events, place->launch->shared_extent);
     block->warps = NEW_ARRAY(check->pool, WarpCheck, place->launch->warps_per_block);
     for (uint32_t i = 0; i < place->launch->warps_per_block; i++)
         block->warps[i] = (WarpCheck){.warp = &place->warps[i], .block = block};
     return block;
 }
 
-// A block that takes another's place in the engine takes its place here too.
-void core_check_block(CoreCheck *check, const Block *starting) {
+// A block that takes another's place in the device takes its place here too.
+void runner_check_block(RunnerCheck *check, const Block *starting) {
     while (check->blocks.count <= starting->place)
         VEC_PUSH(check->pool, &check->blocks, NULL);
     if (!check->blocks.items[starting->place])
@@ -52,7 +52,7 @@ void core_check_block(CoreCheck *check, const Block *starting) {
     }
 }
 
-void core_check_barrier(CoreCheck *check, const Block *passing) {
+void runner_check_barrier(RunnerCheck *check, const Block *passing) {
     BlockCheck *block = check->blocks.items[passing->place];
     check->warp = block->warps;
     const WarpCheck *first = NULL;
@@ -70,7 +70,7 @@ void core_check_barrier(CoreCheck *check, const Block *passing) {
     history_forget(&block->shared_history, &check->launch->clocks);
 }
 
-static void collect_events(CoreCheck *check) {
+static void collect_events(RunnerCheck *check) {
     events_begin_collecting(&check->events);
     VEC_FOR_EACH (block, &check->blocks) {
         if (!*block)
@@ -85,7 +85,7 @@ static void collect_events(CoreCheck *check) {
     check->latest_event = 0;
 }
 
-static void check_control(CoreCheck *check) {
+static void check_control(RunnerCheck *check) {
     switch (issuing(check)->opcode) {
     case OP_CALL:
         if (check->launch->checks_calls)
@@ -94,7 +94,7 @@ static void check_control(CoreCheck *check) {
     case OP_RET:
         if (check->launch->checks_calls && warp_call_depth(check->issue->warp) > 0)
             convention_return(check);
-        if (check->uses[check->issue->op->index].lacks_result)
+        if (check->facts[check->issue->op->index].lacks_result)
             convention_return_nothing(check, 0, check->issue->acting);
         break;
     case OP_FENCE: order_fence(check); break;
@@ -113,7 +113,8 @@ static void check_control(CoreCheck *check) {
 }
 
 // `suspect` has the active lanes in which some operand has an unset bit.
-static inline void check_action(CoreCheck *check, const Uses *uses, LaneMask suspect) {
+static inline void check_action(RunnerCheck *check, const InstructionFacts *facts,
+                                LaneMask suspect) {
     const Issue *issue = check->issue;
     if (issue->access) {
         unset_access(check, suspect);
@@ -124,7 +125,7 @@ static inline void check_action(CoreCheck *check, const Uses *uses, LaneMask sus
         race_check_access(check);
         if (check->launch->checks_calls && issue->op->kind != KIND_LOAD)
             convention_store(check);
-    } else if (uses->crosses && issuing(check)->opcode != OP_MMA) {
+    } else if (facts->crosses && issuing(check)->opcode != OP_MMA) {
         if (!issue->op->syncs) // One with a member mask is checked when its lanes meet.
             exchange_check_issue(check);
     } else if (issue->op->compute) {
@@ -132,57 +133,57 @@ static inline void check_action(CoreCheck *check, const Uses *uses, LaneMask sus
             unset_compute(check);
         else
             unset_clear_result(check);
-        if (uses->divides_quietly)
+        if (facts->divides_quietly)
             unset_mark_quotients(check);
     } else if (issue->op->kind == KIND_OTHER) {
         check_control(check);
     }
-    unset_review_result(check, uses);
-    if (uses->names_array || (check->warp->pointers & uses->rows) ||
+    unset_review_result(check, facts);
+    if (facts->names_array || (check->warp->pointers & facts->rows) ||
         (issue->access && check->warp->has_pointers_on_stack))
-        bounds_follow(check, uses);
-    if (check->launch->checks_calls && uses->written_count > 0)
+        bounds_follow(check, facts);
+    if (check->launch->checks_calls && facts->written_count > 0)
         convention_write(check);
-    if (uses->makes_frame)
+    if (facts->makes_frame)
         unset_new_frame(check);
 }
 
 // It is not inlined, so that simple instructions do not pay for setting it up.
-static __attribute__((noinline)) void check_fully(CoreCheck *check, const Issue *issue,
-                                                  WarpCheck *warp, const Uses *uses) {
+static __attribute__((noinline)) void check_fully(RunnerCheck *check, const Issue *issue,
+                                                  WarpCheck *warp, const InstructionFacts *facts) {
     check->issue = issue;
     check->warp = warp;
     if (events_need_collecting(&check->events))
         collect_events(check);
     if (warp->at_warp_barrier & issue->active)
         order_leave_warp_barrier(check);
-    if (uses->has_unset_names)
+    if (facts->has_unset_names)
         unset_mark_names(check, false);
 
     LaneMask suspect = 0;
-    for (unsigned i = 0; (warp->doubtful & uses->rows) && i < uses->read_count; i++)
-        suspect |= warp->registers[uses->read[i]].lanes;
+    for (unsigned i = 0; (warp->maybe_unset & facts->rows) && i < facts->read_count; i++)
+        suspect |= warp->registers[facts->read[i]].lanes;
     suspect &= issue->active;
     if (suspect)
         unset_check_uses(check, suspect);
     if (issue->acting)
-        check_action(check, uses, suspect);
+        check_action(check, facts, suspect);
 
-    if (uses->has_unset_names)
+    if (facts->has_unset_names)
         unset_mark_names(check, true);
 }
 
-void core_check_meeting(CoreCheck *check, const Meeting *meeting) {
+void runner_check_meeting(RunnerCheck *check, const Meeting *meeting) {
     check->warp = &check->blocks.items[meeting->warp->block->place]->warps[meeting->warp->index];
     exchange_check_meeting(check, meeting);
 }
 
-void core_check_issue(CoreCheck *check, const Issue *issue) {
+void runner_check_issue(RunnerCheck *check, const Issue *issue) {
     LaunchCheck *launch = check->launch;
     check->time = launch->in_order ? launch->time++ : check->time + 1;
     WarpCheck *warp = &check->blocks.items[issue->warp->block->place]->warps[issue->warp->index];
-    const Uses *uses = &check->uses[issue->op->index];
-    if (!uses->is_simple || ((warp->doubtful | warp->pointers) & uses->rows) ||
+    const InstructionFacts *facts = &check->facts[issue->op->index];
+    if (!facts->is_simple || ((warp->maybe_unset | warp->pointers) & facts->rows) ||
         warp->at_warp_barrier || launch->checks_calls)
-        check_fully(check, issue, warp, uses);
+        check_fully(check, issue, warp, facts);
 }
