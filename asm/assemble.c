@@ -96,7 +96,11 @@ static void adopt_variable(Assembler *as, const Variable *variable) {
         syntax->address = integer_expr(as, variable->address);
     if (variable->alignment != 0)
         syntax->alignment = integer_expr(as, variable->alignment);
-    adopt_symbol(as, SYMBOL_VARIABLE, variable->name, as->variables.count);
+    if (variable->space == SPACE_SHARED && as->program->independent_lanes) // It came from PTX.
+        symbol_define_weak(as, SYMBOL_VARIABLE, variable->name, NOWHERE)->index =
+            as->variables.count;
+    else
+        adopt_symbol(as, SYMBOL_VARIABLE, variable->name, as->variables.count);
     VEC_PUSH(as->pool, &as->variables, syntax);
 }
 

@@ -32,6 +32,9 @@ typedef struct {
 Program *assemble(Pool *pool, const SourceList *sources, const AssembleOptions *options,
                   Diagnostics *diagnostics);
 
+// The text of simt/runtime.s, which is built in.
+const Source *runtime_source(Pool *pool);
+
 // Applies the globals, launches and prints of `options` to a program read from a binary.
 bool assemble_overrides(Program *program, const AssembleOptions *options, Diagnostics *diagnostics);
 

@@ -32,6 +32,7 @@ typedef struct {
     Map symbol_indexes;
     VEC(Symbol *) symbols;
     VEC(Symbol *) mangled_symbols; // Those that came from C++.
+    IndexList weak_symbols;
     uint32_t scope_count;
     uint32_t function_scope; // Whose labels, locals and arguments are in sight; 0 for none.
     unsigned evaluation_depth;

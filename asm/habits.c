@@ -83,6 +83,13 @@ const char *habit_of_suffix(const char *suffix) {
     return find(suffix_habits, COUNT_OF(suffix_habits), suffix);
 }
 
+const char *habit_of_function(const char *name) {
+    static const Habit runtime = {"getchar end_of_input read_int read_float read_line exit malloc "
+                                  "free memcpy memset strlen strcmp",
+                                  "the runtime library has it: .include \"simt/runtime.s\""};
+    return find(&runtime, 1, name);
+}
+
 static bool is_digits(const char *text) {
     return *text && text[strspn(text, "0123456789")] == '\0';
 }

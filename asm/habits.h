@@ -6,6 +6,7 @@
 const char *habit_of_mnemonic(const char *word);
 const char *habit_of_suffix(const char *suffix);
 // For an undefined symbol, or a %name that nothing writes.
+const char *habit_of_function(const char *name);
 const char *habit_of_symbol(const char *name);
 
 #endif

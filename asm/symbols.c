@@ -14,6 +14,11 @@ static bool is_mangled(const Symbol *symbol) {
     return symbol->scope == SCOPE_PROGRAM && symbol->name[0] == '_' && symbol->name[1] == 'Z';
 }
 
+// C++ mangles what is declared inside a function with a second Z.
+static bool is_static(const Symbol *mangled) {
+    return mangled->name[2] == 'Z';
+}
+
 uint32_t symbol_outer_scope(const char *name, Location at) {
     return belongs_to_file(name) && at.line ? at.line->file->own : SCOPE_PROGRAM;
 }
@@ -66,27 +71,58 @@ Symbol *symbol_define(Assembler *as, uint32_t scope, SymbolKind kind, const char
     enter_newest(as, scope, name);
     if (is_mangled(symbol))
         VEC_PUSH(as->pool, &as->mangled_symbols, symbol);
-    if (at.line && scope == at.line->file->own)
+    if (at.line && scope == at.line->file->own && belongs_to_file(name))
         publish(as, symbol);
     return symbol;
+}
+
+Symbol *symbol_define_weak(Assembler *as, SymbolKind kind, const char *name, Location at) {
+    Symbol *symbol =
+        symbol_define(as, at.line ? at.line->file->own : scope_new(as), kind, name, at);
+    if (symbol && !belongs_to_file(name))
+        VEC_PUSH(as->pool, &as->weak_symbols, as->symbols.count - 1);
+    return symbol;
+}
+
+void symbols_publish_weak(Assembler *as) {
+    VEC_FOR_EACH (each, &as->weak_symbols) {
+        Symbol *weak = as->symbols.items[*each];
+        const char *name = weak->name;
+        for (unsigned copy = 2; symbol_in_scope(as, SCOPE_PROGRAM, name); copy++)
+            name = pool_printf(as->pool, "%s$%u", weak->name, copy);
+        const Text *key = make_key(as, SCOPE_PROGRAM, name);
+        map_put(&as->symbol_indexes, key->bytes, key->length, *each);
+        weak->scope = SCOPE_PROGRAM;
+        if (weak->kind == SYMBOL_FUNCTION)
+            as->functions.items[weak->index]->name = name;
+        else if (weak->at.line)
+            as->variables.items[weak->index]->name = name;
+        else // It came from a binary.
+            as->program->variables.items[weak->index].name = pool_string(as->program->pool, name);
+    }
 }
 
 Symbol *symbol_find(Assembler *as, const Expr *name) {
     Symbol *symbol = NULL;
     if (as->function_scope)
         symbol = symbol_in_scope(as, as->function_scope, name->text);
-    if (!symbol && belongs_to_file(name->text)) {
-        symbol = symbol_in_scope(as, name->at.line->file->own, name->text);
-        if (!symbol)
-            symbol = symbol_in_scope(as, name->at.line->file->unit, name->text);
-    }
-    return symbol ? symbol : symbol_in_scope(as, SCOPE_PROGRAM, name->text);
+    const FileScope *file = name->at.line->file;
+    if (!symbol && (belongs_to_file(name->text) || file->is_translated || file->is_runtime))
+        symbol = symbol_in_scope(as, file->own, name->text);
+    if (!symbol && belongs_to_file(name->text))
+        symbol = symbol_in_scope(as, file->unit, name->text);
+    if (!symbol)
+        symbol = symbol_in_scope(as, SCOPE_PROGRAM, name->text);
+    // The library's malloc is also simt.malloc, which a program's own malloc does not hide.
+    if (!symbol && strncmp(name->text, "simt.", 5) == 0)
+        symbol = symbol_in_scope(as, SCOPE_RUNTIME, name->text + 5);
+    return symbol && symbol->index != NO_INDEX ? symbol : NULL;
 }
 
-Symbol *symbol_find_plain(Assembler *as, const Expr *name, unsigned kinds) {
+Symbol *symbol_find_plain(Assembler *as, const Expr *name, unsigned kinds, bool with_statics) {
     PlainName search = {.pool = as->pool, .name = name->text};
     VEC_FOR_EACH (symbol, &as->mangled_symbols)
-        if (kinds >> (*symbol)->kind & 1)
+        if (kinds >> (*symbol)->kind & 1 && (with_statics || !is_static(*symbol)))
             plain_name_offer(&search, (*symbol)->name);
     if (search.matches.count == 0)
         return NULL;
@@ -120,6 +156,10 @@ static void report_missing(Assembler *as, const Expr *name, const char *what, un
             return;
         }
     }
+    if (habit_of_function(name->text)) {
+        report_hint(as, "%s", habit_of_function(name->text));
+        return;
+    }
     if (kinds >> SYMBOL_ARGUMENT & 1) {
         const char *habit = habit_of_symbol(name->text);
         if (habit) {
@@ -137,8 +177,11 @@ static void report_missing(Assembler *as, const Expr *name, const char *what, un
 
 Symbol *symbol_require(Assembler *as, const Expr *name, const char *what, unsigned kinds) {
     Symbol *symbol = symbol_find(as, name);
-    if (!symbol && !as->function_scope)
-        symbol = symbol_find_plain(as, name, kinds);
+    if (!as->function_scope && !(symbol && kinds >> symbol->kind & 1)) {
+        Symbol *plain = symbol_find_plain(as, name, kinds, false);
+        plain = plain ? plain : symbol_find_plain(as, name, kinds, true);
+        symbol = plain ? plain : symbol;
+    }
     if (!symbol)
         report_missing(as, name, what, kinds);
     return symbol;

@@ -8,6 +8,7 @@
 enum {
     SCOPE_PROGRAM,
     SCOPE_ANY_FILE, // Every file's .L symbols again, under names that tell them apart.
+    SCOPE_RUNTIME,  // That of simt/runtime.s.
     FIRST_FREE_SCOPE
 };
 
@@ -48,7 +49,8 @@ typedef struct {
 
 struct Symbol {
     SymbolKind kind;
-    uint32_t scope, index;
+    uint32_t scope;
+    uint32_t index; // NO_INDEX for a part of the runtime library that has been dropped.
     const char *name;
     const char *unique_name; // Differs only if two files have a .L symbol of one name.
     Location at;
@@ -66,6 +68,12 @@ Symbol *symbol_in_scope(Assembler *as, uint32_t scope, const char *name);
 Symbol *symbol_define(Assembler *as, uint32_t scope, SymbolKind kind, const char *name,
                       Location at);
 
+// A weak symbol gives way to any other of its name. It is defined in its file's scope, so that file
+// always means it. Once everything has been read, it joins the program's scope if the name is still
+// free there, and is otherwise renamed.
+Symbol *symbol_define_weak(Assembler *as, SymbolKind kind, const char *name, Location at);
+void symbols_publish_weak(Assembler *as);
+
 // What a name means where it is written, or NULL.
 Symbol *symbol_find(Assembler *as, const Expr *name);
 
@@ -73,8 +81,8 @@ Symbol *symbol_find(Assembler *as, const Expr *name);
 #define ANY_KIND (~0U)
 
 // The C++ symbol whose plain name this is, or NULL. If there are several, the error lists them and
-// the first stands in.
-Symbol *symbol_find_plain(Assembler *as, const Expr *name, unsigned kinds);
+// the first stands in. A function's static variables count only `with_statics`.
+Symbol *symbol_find_plain(Assembler *as, const Expr *name, unsigned kinds, bool with_statics);
 // Tries both, though a function's code must be exact. Otherwise reports "undefined `what`", with
 // the nearest name in sight. What it finds exactly may be of any kind.
 Symbol *symbol_require(Assembler *as, const Expr *name, const char *what, unsigned kinds);

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t unit;      // Shared by a file on the command line and all that it includes.
     bool is_option;     // The "file" is the text of a command-line option.
     bool is_translated; // From PTX, so warnings about its style would help nobody.
+    bool is_runtime;
 } FileScope;
 
 // One reading of one line. A line in a macro has one for each time that the macro is used.

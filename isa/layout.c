@@ -169,3 +169,19 @@ bool layout_globals(Program *program, LayoutProblems *problems) {
     pool_destroy(scratch);
     return ok;
 }
+
+bool layout_resize_global(Program *program, Variable *global, uint32_t bytes) {
+    Pool *scratch = pool_new(program->pool);
+    VariableList all = globals_by_address(scratch, program, true), others = {0};
+    VEC_FOR_EACH (each, &all)
+        if (*each != global)
+            VEC_PUSH(scratch, &others, *each);
+    Holes holes = find_holes(scratch, &others);
+    Variable resized = *global;
+    resized.bytes = bytes;
+    bool fits = take_room(&holes, &resized);
+    if (fits)
+        *global = resized;
+    pool_destroy(scratch);
+    return fits;
+}

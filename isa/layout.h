@@ -31,6 +31,9 @@ bool layout_check_globals(const Program *program, bool all, LayoutProblems *prob
 // Gives each global that has no `at`, in turn, the lowest address at which it has room. False if
 // globals overlap or do not fit.
 bool layout_globals(Program *program, LayoutProblems *problems);
+// Moves one global to where it has room for so many bytes, and leaves the others where they are.
+// False, with nothing changed, if there is no such place.
+bool layout_resize_global(Program *program, Variable *global, uint32_t bytes);
 // Gives an address to each shared variable. It needs the code, to see which kernels reach which.
 bool layout_shared(Program *program, LayoutProblems *problems);
 // For layout.c and layout_shared.c.

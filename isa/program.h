@@ -77,8 +77,9 @@ typedef struct {
     unsigned rank;      // 0 for a single value.
     uint32_t dimensions[MAX_DIMENSIONS];
     uint32_t bytes;
-    bool dynamic; // A shared name[], whose bytes the launch gives.
-    bool placed;  // Its address was fixed by `at`.
+    bool dynamic;    // A shared name[], whose bytes the launch gives.
+    bool placed;     // Its address was fixed by `at`.
+    bool is_runtime; // It belongs to simt/runtime.s. A binary does not record this.
     Home home;
     uint32_t address;
     uint32_t alignment; // From `align`, or 0.
@@ -148,6 +149,7 @@ static inline uint64_t dim3_count(Dim3 shape) {
 typedef struct {
     const char *name;
     bool is_kernel;
+    bool is_runtime; // It belongs to simt/runtime.s. A binary does not record this.
     bool has_signature, has_result;
     Parameter result;
     VEC(Parameter) parameters;

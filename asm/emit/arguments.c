@@ -25,6 +25,8 @@ static bool may_point_to(const Parameter *pointer, Type element) {
     Type wanted = pointer->type;
     if (wanted == TYPE_U8 || wanted == TYPE_I8 || element == TYPE_U64)
         return true;
+    if (type_bytes(wanted) == 2 && element == TYPE_U16) // .npy files hold bf16 as bits.
+        return true;
     if (pointer->type_is_guess)
         return type_bytes(element) <= type_bytes(wanted);
     if (type_table[wanted].is_float || type_table[element].is_float)

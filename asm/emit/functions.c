@@ -99,6 +99,7 @@ static Function describe(const Body *body) {
     Function function = {
         .name = pool_string(program->pool, syntax->name),
         .is_kernel = syntax->is_kernel,
+        .is_runtime = syntax->at.line->file->is_runtime,
         .has_signature = syntax->has_signature,
         .has_result = syntax->has_result,
         .result = syntax->result,

@@ -103,6 +103,7 @@ static Variable declared(Assembler *as, const VariableSyntax *syntax) {
         .name = pool_string(as->program->pool, syntax->name),
         .space = syntax->space,
         .type_is_guess = syntax->type_is_guess,
+        .is_runtime = syntax->at.line->file->is_runtime,
         .home = syntax->home,
         .position = assembler_position(as, syntax->at),
     };

@@ -2,6 +2,7 @@
 #include "asm/ptx/routine.h"
 
 #include "isa/layout.h"
+#include "isa/runtime.h"
 #include "isa/spelling.h"
 #include "isa/values.h"
 #include "support/arith.h"
@@ -363,6 +364,8 @@ void ptx_emit(const Translation *translation, Text *text) {
         map_put(&emitter.outer_symbols, routine->name, strlen(routine->name), 0);
     VEC_FOR_EACH (routine, &translation->routines)
         add_routine(emitter, routine);
+    if (translation->uses_heap)
+        text_add(text, "\n.include \"" RUNTIME_NAME "\"\n");
     if (translation->uses_textures)
         add_texture_library(translation->paths.count + 1, text);
 }

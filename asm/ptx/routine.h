@@ -102,7 +102,7 @@ typedef struct {
     VEC(Datum) data;
     VEC(Routine) routines;
     WordList paths; // What a Position's file counts, from 1.
-    bool uses_textures;
+    bool uses_textures, uses_heap;
 } Translation;
 
 // NULL if there were errors.

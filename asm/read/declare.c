@@ -6,6 +6,8 @@
 #include "asm/report.h"
 #include "support/arith.h"
 
+#include <string.h>
+
 Definition *declare_constant(Assembler *as, const Expr *name) {
     uint32_t scope = symbol_outer_scope(name->text, name->at);
     Symbol *symbol = symbol_in_scope(as, scope, name->text);
@@ -67,8 +69,17 @@ FunctionSyntax *current_function(Declarations *declarations) {
     return declarations->function;
 }
 
+// The runtime library gives way to the program, and so does what CUDA keeps in shared memory, which
+// no other file can name.
+static Symbol *define_outer(Assembler *as, SymbolKind kind, bool is_shared, const char *name,
+                            Location at) {
+    if (at.line->file->is_runtime || (is_shared && at.line->file->is_translated))
+        return symbol_define_weak(as, kind, name, at);
+    return symbol_define(as, symbol_outer_scope(name, at), kind, name, at);
+}
+
 static bool enter_function(Assembler *as, FunctionSyntax *function, const char *name, Location at) {
-    Symbol *symbol = symbol_define(as, symbol_outer_scope(name, at), SYMBOL_FUNCTION, name, at);
+    Symbol *symbol = define_outer(as, SYMBOL_FUNCTION, false, name, at);
     if (symbol)
         symbol->index = (uint32_t)as->functions.count;
     function->name = symbol ? symbol->unique_name : name;
@@ -80,8 +91,8 @@ static bool enter_function(Assembler *as, FunctionSyntax *function, const char *
 // A --global takes the place of the program's own, and its address too unless it gives one.
 static bool replace_global(Assembler *as, VariableSyntax *variable, const Expr *name) {
     const Symbol *symbol = symbol_find(as, name);
-    if (!symbol)
-        symbol = symbol_find_plain(as, name, 1U << SYMBOL_VARIABLE);
+    if (!symbol) // A function's static is meant only if the function is named too.
+        symbol = symbol_find_plain(as, name, 1U << SYMBOL_VARIABLE, strstr(name->text, "::"));
     if (!symbol || symbol->kind != SYMBOL_VARIABLE)
         return false;
     VariableSyntax **old = &as->variables.items[symbol->index];
@@ -110,8 +121,7 @@ VariableSyntax *declare_variable(Declarations *declarations, Space space, Type t
         }
         return variable;
     }
-    Symbol *symbol = symbol_define(as, symbol_outer_scope(name->text, name->at), SYMBOL_VARIABLE,
-                                   name->text, name->at);
+    Symbol *symbol = define_outer(as, SYMBOL_VARIABLE, space == SPACE_SHARED, name->text, name->at);
     if (symbol) {
         symbol->index = (uint32_t)as->variables.count;
         variable->name = symbol->unique_name;

@@ -2,18 +2,24 @@
 
 #include "asm/files.h"
 #include "asm/report.h"
+#include "asm/symbols.h"
+#include "isa/runtime.h"
 
-static const FileScope *file_scope_new(Assembler *as, uint32_t unit, bool is_translated) {
+#include <string.h>
+
+static const FileScope *file_scope_new(Assembler *as, uint32_t unit, FileScope kind) {
     FileScope *file = MAKE(as, FileScope);
-    *file = (FileScope){.own = scope_new(as), .unit = unit, .is_translated = is_translated};
+    *file = kind;
+    file->own = kind.is_runtime ? SCOPE_RUNTIME : scope_new(as);
+    file->unit = unit;
     return file;
 }
 
-void frame_push_file(Reader *reader, const Source *source, bool is_translated) {
+void frame_push_file(Reader *reader, const Source *source, FileScope kind) {
     reader->declarations.origin = NULL;
     reader->frames[reader->depth++] = (Frame){
         .kind = FRAME_FILE,
-        .file = file_scope_new(reader->as, scope_new(reader->as), is_translated),
+        .file = file_scope_new(reader->as, scope_new(reader->as), kind),
         .source = source,
     };
 }
@@ -42,6 +48,10 @@ Frame *frame_push(Reader *reader, int kind, const char *note, Location at) {
 
 void frame_include(Reader *reader, const Expr *name) {
     Assembler *as = reader->as;
+    if (strcmp(name->text, RUNTIME_NAME) == 0) {
+        reader->wants_runtime = true;
+        return;
+    }
     if (++reader->include_count > MAX_INCLUDES) {
         report_limit(as, name->at, "there are more than %d includes", MAX_INCLUDES);
         return;
@@ -60,7 +70,7 @@ void frame_include(Reader *reader, const Expr *name) {
     if (!frame)
         return;
     frame->source = source;
-    frame->file = file_scope_new(as, frame->file->unit, false);
+    frame->file = file_scope_new(as, frame->file->unit, (FileScope){0});
     frame->outer_function = reader->declarations.function;
     frame->is_repeated = known != NULL;
     if (!known) {

@@ -63,6 +63,7 @@ typedef struct {
     Map macro_indexes, included_indexes;
     VEC(Macro) macros;
     SourceList included;
+    bool wants_runtime;
     uint64_t serials, include_count, expanded_lines, expanded_bytes;
 } Reader;
 
@@ -80,7 +81,7 @@ static inline Location head_location(const Reader *reader) {
 
 // frames.c
 
-void frame_push_file(Reader *reader, const Source *source, bool is_translated);
+void frame_push_file(Reader *reader, const Source *source, FileScope kind);
 // Starts a frame for what is used at `at`. NULL, with an error, if they are nested too deep.
 Frame *frame_push(Reader *reader, int kind, const char *note, Location at);
 void frame_include(Reader *reader, const Expr *name);

@@ -5,7 +5,9 @@
 #include "asm/read/frames.h"
 #include "asm/read/grammar.tab.h"
 #include "asm/read/literals.h"
+#include "asm/read/unused.h"
 #include "asm/report.h"
+#include "isa/runtime.h"
 
 // Parses the current line. If it has a mistake, the parser's `value` is NULL.
 static Parser parse(Reader *reader, const Directive *directive) {
@@ -139,6 +141,16 @@ static const Source *translate(Reader *reader, const Source *ptx) {
     return translation;
 }
 
+static void read_lines(Reader *reader, const Source *source, FileScope kind) {
+    frame_push_file(reader, source, kind);
+    while (reader->depth > 0 && !reader->as->gave_up) {
+        if (frame_read_line(reader))
+            read_line(reader);
+        else
+            frame_finish(reader);
+    }
+}
+
 static void read_file(Reader *reader, const Source *source) {
     Assembler *as = reader->as;
     bool is_ptx = ptx_recognize(source);
@@ -148,13 +160,20 @@ static void read_file(Reader *reader, const Source *source) {
         as->failed = as->file_failed = as->gave_up = true;
         return;
     }
-    frame_push_file(reader, source, is_ptx);
-    while (reader->depth > 0 && !as->gave_up) {
-        if (frame_read_line(reader))
-            read_line(reader);
-        else
-            frame_finish(reader);
-    }
+    read_lines(reader, source, (FileScope){.is_translated = is_ptx});
+}
+
+const Source *runtime_source(Pool *pool) {
+    static const unsigned char text[] = {
+#include "asm/runtime.s.inc"
+    };
+    return source_new(pool, RUNTIME_NAME, text, sizeof text);
+}
+
+// It is read once and last, wherever it was included, so the program's macros must not apply to it.
+static void read_runtime(Reader *reader) {
+    reader->macro_indexes = (Map){.pool = reader->as->pool};
+    read_lines(reader, runtime_source(reader->as->pool), (FileScope){.is_runtime = true});
 }
 
 // An option may be a whole line pasted from a source: --launch '.launch k<<<1, 32>>>()'.
@@ -199,5 +218,10 @@ void read_all(Assembler *as, const SourceList *sources) {
         as->steps.count = 0;
     read_options(reader, &as->options->launches, TOKEN_LAUNCH);
     read_options(reader, &as->options->prints, TOKEN_PRINT);
+    if (reader->wants_runtime && !as->gave_up)
+        read_runtime(reader);
     as->reading = false;
+    symbols_publish_weak(as);
+    if (reader->wants_runtime && !as->gave_up)
+        drop_unused_runtime(as);
 }

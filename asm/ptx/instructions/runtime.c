@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { HEAP_BYTES = 8 << 20 }; // CUDA's default.
-
 // Strings have to be known now, and not only when the call runs.
 static Operand stored_argument(Lowering *lowering, const Term *term) {
     const PtxDeclaration *declared = term->name ? find_declaration(lowering, term) : NULL;
@@ -27,21 +25,16 @@ static void lower_assertfail(Lowering *lowering, const Term *arguments) {
     add_op(lowering, (Op){OP_TRAP, .text = text_string(&message)});
 }
 
-// Each block of memory follows the last, and none is used twice.
-static Operand lower_malloc(Lowering *lowering, const Term *size) {
+// A call to simt/runtime.s, whose one argument has 32 bits. Whatever is too large for those is too
+// large for the heap as well, both as a size and as an address.
+static Op heap_call(Lowering *lowering, const char *function, const Term *term) {
     unsigned count;
-    const Operand *words = parameter_words(lowering, lowering->statement->scope, size, &count);
-    Operand bytes =
-        pack_words(lowering, (Operand[]){words[0], count > 1 ? words[1] : number(0)}, 2);
-    Operand used = own_variable(lowering, ".Lheap_used", PTX_GLOBAL, 4);
-    Operand heap = own_variable(lowering, ".Lheap", PTX_GLOBAL, HEAP_BYTES);
-    bytes = FORMULA(lowering, TYPE_U32, "and(add(cvt.T.W(min.W(max.W(a, 1), b)), 15), -16)", bytes,
-                    number_of(2, HEAP_BYTES + 1));
-    Operand start = add_to_counter(lowering, used, bytes, NO_OPERAND);
-    add_trap_if(lowering,
-                FORMULA(lowering, TYPE_U32, "gt(add(a, b), c)", start, bytes, number(HEAP_BYTES)),
-                "malloc has used up the heap's 8 MiB, to which free gives nothing back");
-    return FORMULA(lowering, TYPE_U32, "cvt.W.T(add(a, b))", start, heap);
+    const Operand *words = parameter_words(lowering, lowering->statement->scope, term, &count);
+    Operand argument =
+        FORMULA(lowering, TYPE_U32, "select(b, -1, a)", words[0], count > 1 ? words[1] : number(0));
+    lowering->translation->uses_heap = true;
+    return (Op){OP_CALL, .text = function,
+                .list = pool_copy(lowering->pool, &argument, sizeof argument), .list_count = 1};
 }
 
 bool lower_runtime_call(Lowering *lowering, const PtxFunction *callee, const TermList *arguments,
@@ -62,8 +55,12 @@ bool lower_runtime_call(Lowering *lowering, const PtxFunction *callee, const Ter
         return true;
     }
     if (strcmp(name, "malloc") == 0 && arguments->count == 1) {
-        *result = lower_malloc(lowering, given);
+        *result = add_value(lowering, heap_call(lowering, "simt.malloc", given), 1);
         return true;
     }
-    return strcmp(name, "free") == 0 && arguments->count == 1;
+    if (strcmp(name, "free") == 0 && arguments->count == 1) {
+        add_op(lowering, heap_call(lowering, "simt.free", given));
+        return true;
+    }
+    return false;
 }

@@ -3,6 +3,8 @@
 // stand in an address as it is, a launch take `2.0`, and --print show an array's elements.
 #include "asm/ptx/passes/passes.h"
 
+#include <string.h>
+
 // What a name's value comes from.
 typedef struct {
     Operand root;  // An argument or a symbol; a name, for something untraceable; or nothing.
@@ -145,12 +147,20 @@ static void note_uses(const Inference *inference, const Op *op) {
     }
 }
 
-// One that is only copied stays untyped, and so takes an integer or a float of its size. Which
-// 16-bit float is meant shows only in arithmetic, and a launch may still give its bits.
+// A mangled name lists the types of the kernel's parameters.
+static Type half_in_name(const char *name, Type otherwise) {
+    bool has_f16 = strstr(name, "6__half"), has_bf16 = strstr(name, "13__nv_bfloat16");
+    return has_f16 == has_bf16 ? otherwise : has_f16 ? TYPE_F16 : TYPE_BF16;
+}
+
+// One that is only copied stays untyped, and so takes an integer or a float of its size. A
+// launch may always give the bits of a 16-bit float.
 static void infer_scalar(const Inference *inference, KernelArgument *argument, Operand value) {
     unsigned bytes = type_bytes(argument->type), type = number_type_of(inference, value, bytes);
     if (type != NOT_SEEN && type_table[type].is_float)
         argument->type = type;
+    else if (type == NOT_SEEN && bytes == 2 && !type_table[argument->type].is_float)
+        argument->type = half_in_name(inference->routine->function->name, argument->type);
     else if (type == NOT_SEEN && bytes >= 4)
         argument->type = bytes == 4 ? TYPE_F32 : TYPE_F64;
     argument->is_untyped = type_table[argument->type].is_float && (type == NOT_SEEN || bytes < 4);
