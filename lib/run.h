@@ -2,9 +2,9 @@
 #ifndef LIB_RUN_H
 #define LIB_RUN_H
 
+#include "analysis/checker/check.h"
 #include "analysis/fault.h"
 #include "lib/script.h"
-#include "vm/check/check.h"
 
 typedef struct {
     const Program *program;

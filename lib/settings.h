@@ -3,9 +3,9 @@
 #ifndef LIB_SETTINGS_H
 #define LIB_SETTINGS_H
 
+#include "analysis/checker/check.h"
 #include "asm/assemble.h"
 #include "lib/options.h"
-#include "vm/check/check.h"
 
 // Zero is the default of every field.
 typedef struct {

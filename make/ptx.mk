@@ -21,5 +21,5 @@ ptx:
 	$(foreach source,$(wildcard examples/cuda/*.cu test/ptx/Inputs/cuda/*.cu), \
 	    $(call compile_ptx,$(source),$(PTX_FLAGS),$(basename $(notdir $(source)))))
 	$(call compile_ptx,test/ptx/Inputs/cuda/language.cu,-G,language-debug)
-	$(call compile_ptx,test/check/Inputs/findings.cu,$(PTX_FLAGS),findings)
-	$(call compile_ptx,test/check/Inputs/findings.cu,-G,findings-debug)
+	$(call compile_ptx,test/analysis/checker/Inputs/findings.cu,$(PTX_FLAGS),findings)
+	$(call compile_ptx,test/analysis/checker/Inputs/findings.cu,-G,findings-debug)

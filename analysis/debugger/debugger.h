@@ -3,11 +3,11 @@
 #ifndef ANALYSIS_DEBUGGER_DEBUGGER_H
 #define ANALYSIS_DEBUGGER_DEBUGGER_H
 
+#include "analysis/checker/check.h"
 #include "analysis/debugger/expression/expression.h"
 #include "analysis/debugger/lines.h"
 #include "analysis/debugger/replay/history.h"
 #include "isa/disassemble.h"
-#include "vm/check/check.h"
 
 // Names a warp at any time. A Warp pointer lasts only until the run next moves.
 typedef struct {

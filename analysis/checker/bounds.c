@@ -1,0 +1,191 @@
+// Each register and stack word remembers the array whose address it was computed from, which is
+// called its provenance. Adding an integer to a pointer keeps that. Anything less clear, such as
+// the distance between two arrays, is marked as mixed, and addresses made from it are not checked.
+#include "analysis/checker/bounds.h"
+
+#include "analysis/checker/unset.h"
+#include "analysis/checker/wording.h"
+
+static const Provenance no_pointers;
+
+// If there is no room for another array, its lanes count as mixed.
+static void add_array(Provenance *to, Array array, LaneMask lanes) {
+    unsigned i = 0;
+    while (i < to->count && to->arrays[i].start != array.start)
+        i++;
+    if (!lanes || i == COUNT_OF(to->arrays))
+        return;
+    array.lanes = lanes | (i < to->count ? to->arrays[i].lanes : 0);
+    to->arrays[i] = array;
+    to->count += i == to->count;
+}
+
+static void add_lanes(Provenance *to, const Provenance *from, LaneMask lanes) {
+    to->lanes |= from->lanes & lanes;
+    for (unsigned i = 0; i < from->count; i++)
+        add_array(to, from->arrays[i], from->arrays[i].lanes & lanes);
+}
+
+static void assign(Provenance *to, const Provenance *from, LaneMask lanes) {
+    Provenance result = {0};
+    if (!(to->lanes & ~lanes) && !(from->lanes & ~lanes)) {
+        *to = *from;
+        return;
+    }
+    add_lanes(&result, from, lanes);
+    add_lanes(&result, to, ~lanes);
+    *to = result;
+}
+
+static Provenance of_variable(const RunnerCheck *check, uint32_t index) {
+    const Variable *variable = &check->program->variables.items[index];
+    if (variable->space != SPACE_SHARED)
+        return no_pointers;
+    uint32_t end = ADDRESS_SHARED + check->launch->state->shared_extent;
+    uint32_t bytes =
+        variable->dynamic && end > variable->address ? end - variable->address : variable->bytes;
+    Array array = {variable->address, bytes, index, check->issue->op->index, ALL_LANES};
+    return (Provenance){ALL_LANES, 1, {array}};
+}
+
+static Provenance of_local(const RunnerCheck *check, uint32_t index) {
+    const LocalUse *local = &check->program->local_uses.items[index];
+    const Row *sp = warp_sp(check->issue->warp);
+    uint32_t frame = sp->lane[lowest_lane(check->issue->acting)];
+    Array array = {frame + local->offset, local->bytes, index, local->at,
+                   lanes_equal_to(sp, frame)};
+    return (Provenance){ALL_LANES, 1, {array}};
+}
+
+static inline Provenance of_operand(const RunnerCheck *check, const InstructionFacts *facts,
+                                    Slot slot, unsigned word) {
+    const Operand *operand = &issuing(check)->operands[slot];
+    if (facts->local_use && slot == (check->issue->access ? SLOT_OFFSET : SLOT_A))
+        return of_local(check, facts->local_use - 1);
+    if (operand->kind == OPERAND_REGISTER && word < operand->words)
+        return check->warp->registers[register_row(operand->index + word)].provenance;
+    return operand->kind == OPERAND_VARIABLE && word == 0 ? of_variable(check, operand->index)
+                                                          : no_pointers;
+}
+
+static inline Provenance of_sum(Provenance a, Provenance b) {
+    if (!a.lanes || !b.lanes)
+        return a.lanes ? a : b;
+    Provenance sum = {.lanes = a.lanes | b.lanes};
+    add_lanes(&sum, &a, ~b.lanes);
+    add_lanes(&sum, &b, ~a.lanes);
+    return sum;
+}
+
+// The distance between two pointers into one array is a plain integer.
+static Provenance of_difference(Provenance a, Provenance b) {
+    Provenance difference = of_sum(a, (Provenance){.lanes = b.lanes});
+    for (unsigned i = 0; i < a.count; i++)
+        for (unsigned j = 0; j < b.count; j++)
+            if (a.arrays[i].start == b.arrays[j].start)
+                difference.lanes &= ~(a.arrays[i].lanes & b.arrays[j].lanes);
+    return difference;
+}
+
+static Provenance of_result(const RunnerCheck *check, const InstructionFacts *facts,
+                            unsigned word) {
+    const Instruction *instruction = issuing(check);
+    Provenance a = of_operand(check, facts, SLOT_A, word),
+               b = of_operand(check, facts, SLOT_B, word);
+    const Operand *mask = &instruction->operands[SLOT_B];
+    switch (instruction->opcode) {
+    case OP_MOV:
+    case OP_CVT: return a;
+    case OP_ADD:
+    case OP_OR: return of_sum(a, b);
+    case OP_SUB: return of_difference(a, b);
+    case OP_MAD:
+        return of_sum((Provenance){.lanes = a.lanes | b.lanes},
+                      of_operand(check, facts, SLOT_C, word));
+    case OP_SELECT: {
+        Provenance c = of_operand(check, facts, SLOT_C, word);
+        assign(&b, &c, lanes_equal_to(warp_row(check->issue->warp, check->issue->op->a), 0));
+        return b;
+    }
+    case OP_AND: // A constant mask either aligns a pointer or takes its low bits.
+        if (mask->kind == OPERAND_CONSTANT)
+            return mask->bits >> 31 & 1 ? a : no_pointers;
+        break;
+    default:
+        if (instruction->opcode >= OP_SET_EQ && instruction->opcode <= OP_SET_GE)
+            return no_pointers;
+    }
+    return (Provenance){.lanes = a.lanes | b.lanes};
+}
+
+static void write_register(WarpCheck *warp, unsigned row, const Provenance *value, LaneMask lanes) {
+    assign(&warp->registers[row].provenance, value, lanes);
+    if (warp->registers[row].provenance.lanes)
+        warp->pointers |= row_bit(row);
+    else if (row_bit(row) != row_bit(row + 1))
+        warp->pointers &= ~row_bit(row);
+}
+
+// A compiler may widen a load past the end of an array, so only its first byte must be inside.
+static void check_address(RunnerCheck *check, const InstructionFacts *facts) {
+    const Access *access = check->issue->access;
+    Provenance address = of_operand(check, facts, SLOT_OFFSET, 0);
+    for (Slot slot = SLOT_BASE; (check->warp->pointers & facts->rows) && slot <= SLOT_INDEX;
+         slot++) {
+        const Operand *operand = &issuing(check)->operands[slot];
+        if (operand->kind == OPERAND_REGISTER &&
+            (check->warp->pointers & row_bit(register_row(operand->index))))
+            address =
+                of_sum(address, check->warp->registers[register_row(operand->index)].provenance);
+    }
+    uint32_t bytes = check->issue->op->kind == KIND_LOAD ? 1 : access->bytes;
+    for (const Array *array = address.arrays; array < address.arrays + address.count; array++) {
+        uint32_t start = array->start, last = array->bytes - bytes, signs = last;
+        // In the usual case no lane is before the start or after the last place, and this shows it.
+        for (unsigned lane = 0; lane < WARP_LANES; lane++)
+            signs |= (access->address.lane[lane] - start) |
+                     (last - (access->address.lane[lane] - start));
+        LaneMask lanes = array->lanes & access->mask & ~access->lanes[SPACE_GLOBAL];
+        FOR_EACH_LANE (lane, signs >> 31 ? lanes : 0)
+            if (array->bytes < bytes || access->address.lane[lane] - start > last)
+                found_out_of_bounds(check, lane, array);
+    }
+}
+
+// Pointers keep their provenance on the stack, where they are spilled and passed.
+static void move_stack_words(RunnerCheck *check, const InstructionFacts *facts) {
+    const Access *access = check->issue->access;
+    bool loads = check->issue->op->kind == KIND_LOAD;
+    bool is_whole = access->bytes >= 4 && check->issue->op->kind != KIND_ATOMIC;
+    for (LaneMask rest = access->lanes[SPACE_LOCAL], lanes; rest; rest &= ~lanes) {
+        uint32_t address = access->address.lane[lowest_lane(rest)];
+        lanes = access->uniform ? rest : rest & lanes_equal_to(&access->address, address);
+        for (unsigned word = 0; 4 * word < access->bytes; word++) {
+            Provenance *saved = &unset_stack_row(check, address + 4 * word)->provenance;
+            if (loads && is_whole) {
+                write_register(check->warp, facts->written + word, saved, lanes);
+            } else if (!loads) {
+                Provenance value = is_whole ? of_operand(check, facts, SLOT_A, word) : no_pointers;
+                assign(saved, &value, lanes);
+                check->warp->has_pointers_on_stack |= value.lanes != 0;
+            }
+        }
+    }
+}
+
+__attribute__((flatten)) void bounds_follow(RunnerCheck *check, const InstructionFacts *facts) {
+    const Issue *issue = check->issue;
+    WarpCheck *warp = check->warp;
+    if (issue->access && (issue->access->mask & ~issue->access->lanes[SPACE_GLOBAL]))
+        check_address(check, facts);
+    Provenance results[2];
+    unsigned computed = issue->op->compute && facts->written_count <= 2 ? facts->written_count : 0;
+    for (unsigned word = 0; word < computed; word++)
+        results[word] = of_result(check, facts, word);
+    for (unsigned word = 0; word < facts->written_count; word++)
+        if (word < computed || (warp->pointers & row_bit(facts->written + word)))
+            write_register(warp, facts->written + word,
+                           word < computed ? &results[word] : &no_pointers, issue->acting);
+    if (issue->access && issue->access->lanes[SPACE_LOCAL])
+        move_stack_words(check, facts);
+}
