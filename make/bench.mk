@@ -31,3 +31,13 @@ bench-profile: $(BUILD)/simt $(BUILD)/test-bin/stopwatch
 .PHONY: bench-grade
 bench-grade: $(BUILD)/simt
 	python3 -B test/bench/grading.py $(BUILD)/simt $(BENCH_FLAGS)
+
+# What a launch of one warp through the library costs the host, with and without an idle GiB.
+.PHONY: bench-launch
+bench-launch: $(BUILD)/test-bin/launch-cost
+	@for machine in toy h100; do for idle in 0 1073741824; do \
+	    printf '%-5s %10s idle bytes, timed:  ' $$machine $$idle; \
+	    $< 100000 $$idle --machine $$machine || exit; \
+	    printf '%-5s %10s idle bytes, --fast: ' $$machine $$idle; \
+	    $< 100000 $$idle --machine $$machine --fast '' || exit; \
+	done; done

@@ -18,6 +18,24 @@ endif
 	@rm -f $@
 	$(AR) qcs $@ $(@D)/simt.o
 
+# The same objects make the shared library, which exports only what simt.h declares. The number in
+# its name rises only if a program that was linked with it would stop working.
+$(LIB_OBJECTS): PROJECT_CFLAGS += -fPIC -fvisibility=hidden
+ifeq ($(shell uname),Darwin)
+SHARED := libsimt.0.dylib
+SHARED_LINK := libsimt.dylib
+SHARED_FLAGS = -dynamiclib -install_name @rpath/$(SHARED) -Wl,-exported_symbol,'_simt_*'
+else
+SHARED := libsimt.so.0
+SHARED_LINK := libsimt.so
+SHARED_FLAGS = -shared -Wl,-soname,$(SHARED) -Wl,--version-script,$(@D)/exports
+endif
+
+$(BUILD)/public/$(SHARED): $(LIB_OBJECTS)
+	@mkdir -p $(@D)
+	echo '{ global: simt_*; local: *; };' > $(@D)/exports
+	$(LINK) $(SHARED_FLAGS) -o $@ $^ $(LIB_LIBS) $(LDLIBS)
+
 $(BUILD)/public/simt.1: $(BUILD)/simt
 	@mkdir -p $(@D)
 	$< help --man > $@
@@ -30,23 +48,26 @@ $(BUILD)/public/simt.bash: $(BUILD)/simt
 install_file = install -d "$(INSTALLED)/$(dir $(3))" && install -m $(1) $(2) "$(INSTALLED)/$(3)"
 
 .PHONY: install uninstall
-install: $(BUILD)/simt $(addprefix $(BUILD)/public/,libsimt.a simt.1 simt.bash)
+install: $(BUILD)/simt $(addprefix $(BUILD)/public/,libsimt.a $(SHARED) simt.1 simt.bash)
 	$(call install_file,755,$(BUILD)/simt,bin/simt)
 	$(call install_file,644,$(BUILD)/public/libsimt.a,lib/libsimt.a)
+	$(call install_file,755,$(BUILD)/public/$(SHARED),lib/$(SHARED))
+	ln -sf $(SHARED) "$(INSTALLED)/lib/$(SHARED_LINK)"
 	$(call install_file,644,lib/simt.h,include/simt.h)
 	$(call install_file,644,$(BUILD)/public/simt.1,share/man/man1/simt.1)
 	$(call install_file,644,$(BUILD)/public/simt.bash,share/bash-completion/completions/simt)
 	install -d "$(INSTALLED)/lib/pkgconfig" "$(INSTALLED)/share/doc/simt/editors"
 	printf '%s\n' "prefix=$$(echo "$(PREFIX)" | sed 's/ /\\ /g')" '' 'Name: simt' \
 	    'Description: Assemble, run and time programs for a small GPU' 'Version: $(VERSION)' \
-	    'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -lsimt $(LIB_LIBS) -pthread' \
-	    > "$(INSTALLED)/lib/pkgconfig/simt.pc"
+	    'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -Wl,-rpath,$${prefix}/lib -lsimt' \
+	    'Libs.private: $(LIB_LIBS) -pthread' > "$(INSTALLED)/lib/pkgconfig/simt.pc"
 	cp -R README.md CONTRIBUTING.md LICENSE docs examples "$(INSTALLED)/share/doc/simt"
 	cp -R tools/editors/vim tools/editors/vscode "$(INSTALLED)/share/doc/simt/editors"
 	chmod -R a+rX "$(INSTALLED)/lib/pkgconfig/simt.pc" "$(INSTALLED)/share/doc/simt"
 
 uninstall:
-	cd "$(INSTALLED)" && rm -rf bin/simt lib/libsimt.a lib/pkgconfig/simt.pc include/simt.h \
+	cd "$(INSTALLED)" && rm -rf bin/simt lib/libsimt.a lib/$(SHARED) lib/$(SHARED_LINK) \
+	    lib/pkgconfig/simt.pc include/simt.h \
 	    share/man/man1/simt.1 share/bash-completion/completions/simt share/doc/simt
 
 # A tarball carries what re2c and Bison wrote, in generated/. That is used in their place for as
