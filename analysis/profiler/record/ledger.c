@@ -7,14 +7,14 @@
 enum { INSTRUCTION_BITS = 22 };
 _Static_assert(MAX_INSTRUCTIONS <= 1 << INSTRUCTION_BITS, "a writer must hold any instruction");
 
-Ledger *ledger_new(const Block *first_block, bool timed, Sampler *sampler) {
+Ledger *ledger_new(const Block *first_block, bool timed, Cost *costs, Sampler *sampler) {
     const LaunchState *launch = first_block->launch;
     Pool *pool = first_block->core->pool;
     Ledger *ledger = NEW(pool, Ledger);
     ledger->core = first_block->core;
     ledger->sampler = sampler;
     ledger->sampled_until = sampler ? sampler->timeline.until : 0;
-    ledger->costs = NEW_ARRAY(pool, Cost, launch->code->program->code.count);
+    ledger->costs = costs;
     if (timed) {
         size_t slots = launch->occupancy.blocks_per_sm * launch->warps_per_block;
         ledger->warps = NEW_ARRAY(pool, WarpHistory, slots);

@@ -35,7 +35,8 @@ typedef struct {
 } Ledger;
 
 // `first_block` is the first to come to the SM.
-Ledger *ledger_new(const Block *first_block, bool timed, Sampler *sampler);
+// `costs` has an element for each instruction, which is zero if the launch can reach it.
+Ledger *ledger_new(const Block *first_block, bool timed, Cost *costs, Sampler *sampler);
 void ledger_block_begins(Ledger *ledger, const Block *block, uint64_t cycle);
 // The block has ended, or the run has stopped while it was on the SM.
 void ledger_block_ends(Ledger *ledger, const Block *block, uint64_t cycle);

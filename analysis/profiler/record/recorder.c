@@ -30,6 +30,7 @@ struct Recorder {
     bool in_launch, sampling;
     uint64_t first_cycle;
     Ledger **ledgers; // For each SM; NULL until it gets a block.
+    Cost **costs;     // For each SM. They are kept from launch to launch.
 };
 
 // Without the timing model, one core runs all the blocks.
@@ -50,7 +51,7 @@ static void on_block_begin(void *context, const Block *block, uint64_t cycle) {
     const Recorder *recorder = context;
     Ledger **ledger = ledger_of(recorder, block);
     if (!*ledger)
-        *ledger = ledger_new(block, recorder->timed,
+        *ledger = ledger_new(block, recorder->timed, recorder->costs[ledger - recorder->ledgers],
                              recorder->sampling
                                  ? sampler_new(block, recorder->budget, recorder->first_cycle)
                                  : NULL);
@@ -59,6 +60,28 @@ static void on_block_begin(void *context, const Block *block, uint64_t cycle) {
 
 static void on_block_end(void *context, const Block *block, uint64_t cycle) {
     ledger_block_ends(*ledger_of(context, block), block, cycle);
+}
+
+// A launch that reaches a small part of the program clears that part. Any other gets new memory,
+// which costs the host only the pages that it touches.
+static void clear_costs(Recorder *recorder, const LaunchState *launch) {
+    const Program *program = recorder->program;
+    const Function *functions = program->functions.items;
+    size_t reached = 0;
+    VEC_FOR_EACH (index, &launch->needs.functions)
+        reached += functions[*index].end - functions[*index].first;
+    size_t sms = recorder->timed ? min_u64(recorder->machine->sms, launch->block_count) : 1;
+    for (Cost **costs = recorder->costs; costs < recorder->costs + sms; costs++) {
+        if (!*costs || reached > program->code.count / 16) {
+            pool_free(*costs);
+            *costs = NULL; // In case allocating unwinds.
+            *costs = NEW_ARRAY(recorder->pool, Cost, program->code.count);
+            continue;
+        }
+        VEC_FOR_EACH (index, &launch->needs.functions)
+            memset(*costs + functions[*index].first, 0,
+                   (functions[*index].end - functions[*index].first) * sizeof(Cost));
+    }
 }
 
 static void on_launch_begin(void *context, const LaunchState *launch) {
@@ -70,6 +93,7 @@ static void on_launch_begin(void *context, const LaunchState *launch) {
     recorder->observer.tally = recorder->sampling ? NULL : on_tally;
     recorder->first_cycle = device_now(recorder->device).cycle;
     memset(recorder->ledgers, 0, recorder->machine->sms * sizeof(Ledger *));
+    clear_costs(recorder, launch);
 }
 
 // Adds one ledger's costs to another's.
@@ -176,6 +200,7 @@ Recorder *recorder_start(Pool *pool, Device *device, const Program *program,
         .results = pool_new(pool),
         .was_launched = NEW_ARRAY(pool, bool, program->functions.count),
         .ledgers = NEW_ARRAY(pool, Ledger *, machine->sms),
+        .costs = NEW_ARRAY(pool, Cost *, machine->sms),
     };
     plan_sections(recorder, budget);
     device_observe(device, &recorder->observer);
