@@ -17,6 +17,10 @@ bool runtime_reads_input(const Program *program) {
     return find_global(program, "simt.input", TYPE_U32) != NO_INDEX;
 }
 
+bool runtime_depends_on_order(const Program *program) {
+    return runtime_reads_input(program) || find_global(program, "simt.heap", TYPE_U32) != NO_INDEX;
+}
+
 bool runtime_set_input(Program *program, const void *bytes, size_t length,
                        Diagnostics *diagnostics) {
     uint32_t index = find_global(program, "simt.input", TYPE_U32);

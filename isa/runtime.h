@@ -10,6 +10,8 @@
 enum { MAX_INPUT_BYTES = 1 << 28 };
 
 bool runtime_reads_input(const Program *program);
+// Whether it reads input or uses the heap, so that what a thread gets depends on who came first.
+bool runtime_depends_on_order(const Program *program);
 // Replaces the input that the program starts with, which is empty at first. It does nothing to a
 // program that reads none. False, with an error, if there is no room for it.
 bool runtime_set_input(Program *program, const void *bytes, size_t length,

@@ -1,6 +1,7 @@
 #include "lib/load.h"
 
 #include "isa/binary.h"
+#include "isa/runtime.h"
 #include "support/demangle.h"
 
 #include <fcntl.h>
@@ -100,6 +101,30 @@ static const Input *find_binary(const InputList *inputs) {
     return NULL;
 }
 
+// A binary has only the names of its files, and this one is on no disk.
+static void restore_runtime_text(Program *program) {
+    VEC_FOR_EACH (file, &program->files)
+        if (strcmp((*file)->name, RUNTIME_NAME) == 0)
+            *file = runtime_source(program->pool);
+}
+
+static bool load_input(Pool *pool, const Settings *settings, Loaded *loaded,
+                       Diagnostics *diagnostics) {
+    const char *path = settings->input_path;
+    Text read = {.pool = pool};
+    const char *reason = path && !settings->input ? file_read(path, MAX_INPUT_BYTES, &read) : NULL;
+    if (reason) {
+        diag_error(diagnostics, NO_SPAN, "cannot read '%s': %s", path, reason);
+        return false;
+    }
+    if (path)
+        VEC_PUSH(pool, &loaded->files_read, strcmp(path, "-") == 0 ? "/dev/stdin" : path);
+    const Text *input = settings->input ? settings->input : &read;
+    bool fits = runtime_set_input(loaded->program, input->bytes, input->length, diagnostics);
+    pool_free(read.bytes);
+    return fits;
+}
+
 LoadResult load_program(Pool *pool, const InputList *inputs, const Settings *settings,
                         Loaded *loaded, Diagnostics *diagnostics) {
     *loaded = (Loaded){0};
@@ -114,6 +139,8 @@ LoadResult load_program(Pool *pool, const InputList *inputs, const Settings *set
         if (result != LOAD_OK)
             return result;
         program = binary_read(pool, binary->name, binary->bytes, binary->length, diagnostics);
+        if (program)
+            restore_runtime_text(program);
         if (program && !assemble_overrides(program, &options, diagnostics))
             program = NULL;
     } else {
@@ -123,6 +150,9 @@ LoadResult load_program(Pool *pool, const InputList *inputs, const Settings *set
         program = assemble(pool, &sources, &options, diagnostics);
     }
     loaded->program = program;
+    if (program && (settings->input_path || settings->input) &&
+        !load_input(pool, settings, loaded, diagnostics))
+        return LOAD_BAD_FILE;
     return program ? LOAD_OK : settings_at_fault ? LOAD_BAD_SETTING : LOAD_BAD_FILE;
 }
 

@@ -1,8 +1,14 @@
 #include "lib/run.h"
 
+#include "isa/runtime.h"
+
 bool run_start(Run *run, Pool *pool, const DeviceOptions *options, Diagnostics *diagnostics) {
     run->timed = !options->fast;
-    run->device = device_new(pool, run->machine, options);
+    // Only a timed run orders the blocks that different host threads run.
+    DeviceOptions repeatable = *options;
+    if (options->fast && runtime_depends_on_order(run->program))
+        repeatable.jobs = 1;
+    run->device = device_new(pool, run->machine, &repeatable);
     run->script = script_start(pool, run->device, run->program, diagnostics);
     if (!run->script) {
         device_free(run->device);
@@ -20,6 +26,10 @@ const uint8_t *run_global(const Run *run, uint32_t variable) {
     const Variable *global = &run->program->variables.items[variable];
     return global->bytes > 0 ? device_bytes(run->device, global->address, global->bytes)
                              : (const uint8_t *)"";
+}
+
+bool run_exit_code(const Run *run, int32_t *code) {
+    return script_exit_code(run->script, code);
 }
 
 void run_conclude(Run *run, Pool *pool, DeviceStatus status, Diagnostics *diagnostics) {

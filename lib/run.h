@@ -27,6 +27,9 @@ LaunchStatistics run_launch_statistics(const Run *run, size_t launch);
 // The bytes of a global. They hold every store that has issued once the run has ended. NULL if the
 // globals alone are over the memory limit.
 const uint8_t *run_global(const Run *run, uint32_t variable);
+// What the program gave to the runtime library's exit(). False, with a code of 0, if it gave
+// nothing.
+bool run_exit_code(const Run *run, int32_t *code);
 
 // Notes how the run ended, and reports the checker's findings and a fault or a limit.
 void run_conclude(Run *run, Pool *pool, DeviceStatus status, Diagnostics *diagnostics);

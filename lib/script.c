@@ -1,6 +1,7 @@
 #include "lib/script.h"
 
 #include "analysis/refusal.h"
+#include "isa/runtime.h"
 #include "isa/values.h"
 
 struct ScriptHost {
@@ -9,6 +10,7 @@ struct ScriptHost {
     Module *module;
     // For each launch but the latest. The device may go back, and then they are written again.
     LaunchStatistics *statistics;
+    uint32_t exit_variable;
 };
 
 static void print_slice(const ScriptHost *script, const Slice *slice) {
@@ -21,6 +23,15 @@ static void print_slice(const ScriptHost *script, const Slice *slice) {
     pool_free(text.bytes);
 }
 
+bool script_exit_code(const ScriptHost *script, int32_t *code) {
+    *code = 0;
+    if (script->exit_variable == NO_INDEX)
+        return false;
+    const Variable *word = &module_program(script->module)->variables.items[script->exit_variable];
+    const uint8_t *bytes = device_bytes(script->device, word->address, word->bytes);
+    return bytes && runtime_exit_code(bytes, code);
+}
+
 static bool take_step(void *context, size_t number) {
     const ScriptHost *script = context;
     const Program *program = module_program(script->module);
@@ -31,6 +42,9 @@ static bool take_step(void *context, size_t number) {
         print_slice(script, &step->print);
         return true;
     }
+    int32_t code;
+    if (script_exit_code(script, &code))
+        return true;
     size_t launches = device_launch_count(script->device);
     if (launches > 0)
         script->statistics[launches - 1] = device_statistics(script->device);
@@ -56,7 +70,8 @@ ScriptHost *script_start(Pool *pool, Device *device, const Program *program,
         launches++;
     }
     ScriptHost *script = NEW(pool, ScriptHost);
-    *script = (ScriptHost){pool, device, module, NEW_ARRAY(pool, LaunchStatistics, launches)};
+    *script = (ScriptHost){pool, device, module, NEW_ARRAY(pool, LaunchStatistics, launches),
+                           runtime_exit_variable(program)};
     device_drive(device, (Driver){script, take_step});
     return script;
 }

@@ -13,5 +13,7 @@ ScriptHost *script_start(Pool *pool, Device *device, const Program *program,
 
 // Of a launch that has begun. The last may be unfinished, and is counted up to now.
 LaunchStatistics script_launch_statistics(const ScriptHost *script, size_t launch);
+// False, with a code of 0, until the program has called the runtime library's exit().
+bool script_exit_code(const ScriptHost *script, int32_t *code);
 
 #endif

@@ -35,6 +35,8 @@ const Option machine_options[] = {
 };
 
 const Option engine_options[] = {
+    {OPTION(Settings, input_path, TEXT, "--stdin", "FILE"),
+     .help = "The input that simt/runtime.s reads. FILE may be - for standard input."},
     {OPTION(Settings, fast, FLAG, "--fast", NULL),
      .help = "Compute the results without counting cycles."},
     {OPTION(Settings, jobs, NUMBER, "--jobs", "N"), .alias = "-j", .least = 1, .most = MAX_JOBS,

@@ -14,7 +14,9 @@ typedef struct {
     StringList globals, launches, prints;
     const char *confine_to, *option_folder; // As in AssembleOptions.
     bool forbid_files;
-    FileReader reader; // For machine files too.
+    const char *input_path; // What the runtime library reads.
+    const Text *input;      // Its contents, if the caller has them already.
+    FileReader reader;      // For machine files too.
 
     const char *machine;
     StringList machine_changes;

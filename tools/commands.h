@@ -20,6 +20,7 @@ typedef struct {
     StringList operands;
     void *options; // The command's own structure, filled in from its tables.
     Text out;
+    Text *input; // What --stdin gave, once it has been read from a stream.
     Diagnostics diagnostics;
 } Invocation;
 

@@ -60,13 +60,40 @@ ExitStatus operands_read(Invocation *invocation, const StringList *paths, InputL
     return all_read ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
+ExitStatus operands_read_input(Invocation *invocation, const StringList *paths,
+                               Settings *settings) {
+    const char *path = settings->input_path;
+    if (!path || !(is_stdin(path) || is_pipe(path)))
+        return STATUS_DONE;
+    VEC_FOR_EACH (each, paths) {
+        if (is_stdin(path) && is_stdin(*each)) {
+            diag_error(&invocation->diagnostics, NO_SPAN,
+                       "standard input cannot hold both the program and its input");
+            return STATUS_BAD_USAGE;
+        }
+    }
+    if (!invocation->input) {
+        InputList read = {0};
+        if (!add_stream(invocation, &read, path))
+            return STATUS_BAD_INPUT;
+        invocation->input = NEW(invocation->pool, Text);
+        invocation->input->pool = invocation->pool;
+        text_append(invocation->input, read.items->bytes, read.items->length);
+    }
+    settings->input = invocation->input;
+    return STATUS_DONE;
+}
+
 ExitStatus operands_load(Invocation *invocation, const Settings *settings, Loaded *loaded) {
     InputList inputs = {0};
-    ExitStatus status = operands_read(invocation, &invocation->operands, &inputs);
+    Settings with_input = *settings;
+    ExitStatus status = operands_read_input(invocation, &invocation->operands, &with_input);
+    if (status == STATUS_DONE)
+        status = operands_read(invocation, &invocation->operands, &inputs);
     if (status != STATUS_DONE)
         return status;
     LoadResult result =
-        load_program(invocation->pool, &inputs, settings, loaded, &invocation->diagnostics);
+        load_program(invocation->pool, &inputs, &with_input, loaded, &invocation->diagnostics);
     // The program has its own copy, and a binary's arrays may be large.
     VEC_FOR_EACH (input, &inputs)
         if (input->length > 0)

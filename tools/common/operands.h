@@ -9,6 +9,9 @@ ExitStatus load_exit_status(LoadResult result);
 
 // Reads these operands. One may be "-" for standard input, or a pipe such as <(cc -S ...).
 ExitStatus operands_read(Invocation *invocation, const StringList *paths, InputList *inputs);
+// If --stdin names such a stream, gives the settings its contents. It is read only once, however
+// many programs are made. `paths` are the program's own files.
+ExitStatus operands_read_input(Invocation *invocation, const StringList *paths, Settings *settings);
 // Reads all of the command's, and makes the program.
 ExitStatus operands_load(Invocation *invocation, const Settings *settings, Loaded *loaded);
 

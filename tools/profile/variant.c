@@ -16,7 +16,10 @@ const char *subject_name(Pool *pool, const Subject *subject) {
 }
 
 ExitStatus variant_load(Invocation *invocation, Variant *variant, const StringList *outputs) {
-    const Settings *settings = &variant->options.settings;
+    Settings *settings = &variant->options.settings;
+    ExitStatus status = operands_read_input(invocation, &variant->subject->paths, settings);
+    if (status != STATUS_DONE)
+        return status;
     Diagnostics diagnostics = {.text.pool = invocation->pool};
     LoadResult result = load_machine(invocation->pool, settings, &variant->machine, &diagnostics);
     if (result == LOAD_OK)

@@ -1,6 +1,7 @@
 #include "tools/session/session.h"
 
 #include "formats/data.h"
+#include "isa/runtime.h"
 #include "support/arith.h"
 #include "support/demangle.h"
 #include "tools/as/listing.h"
@@ -143,6 +144,9 @@ ExitStatus session_start(Session *session) {
         diag_hint(&invocation->diagnostics, "--max-instructions works either way");
     }
     warn_if_nothing_is_launched(session->program, &invocation->diagnostics);
+    if (!settings->input_path && !session->options->quiet && runtime_reads_input(session->program))
+        diag_note(&invocation->diagnostics, NO_SPAN,
+                  "the program's input is empty; give it with --stdin FILE, or --stdin -");
     if (make_engine(session, write_program_output) != STATUS_DONE)
         return STATUS_BAD_INPUT;
     if (session->options->trace)

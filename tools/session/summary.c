@@ -215,6 +215,9 @@ void summary_write(const Run *run, Text *text) {
         for (size_t i = 0; i < launches; i++)
             add_launch_details(run, i, text);
     add_total(run, text);
+    int32_t code;
+    if (run_exit_code(run, &code))
+        text_printf(text, "exit code %" PRId32 "\n", code);
     size_t found = run->findings.count;
     if (found > 0)
         text_printf(text, "checked: %zu finding%s\n", found, plural(found));

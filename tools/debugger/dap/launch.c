@@ -63,6 +63,10 @@ static bool read_command_line(Request *request, Target *target) {
                    "'args' cannot hold --help, --tui, --batch, -ex or -x");
     if (strcmp(program, "-") == 0)
         diag_error(&request->diagnostics, NO_SPAN, "'program' must be a file");
+    const char *input = options->session.settings.input_path;
+    if (input && (strcmp(input, "-") == 0 || strcmp(input, "/dev/stdin") == 0))
+        diag_error(&request->diagnostics, NO_SPAN,
+                   "--stdin must be a file, since standard input carries the editor's messages");
     invocation->operands = arguments.operands;
     return !has_failed(request);
 }
