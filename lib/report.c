@@ -69,8 +69,8 @@ static json_t *run_json(const Run *run) {
     json_put(&object, "version", json_text(SIMT_VERSION));
     json_put(&object, "status", json_text(run_status_name(run->status, run->findings.count > 0)));
     int32_t code;
-    if (run_exit_code(run, &code) ||
-        (run->status == DEVICE_DONE && runtime_exit_variable(run->program) != NO_INDEX))
+    if (run_exit_code(run, &code) || (run->script && run->status == DEVICE_DONE &&
+                                      runtime_exit_variable(run->program) != NO_INDEX))
         json_put(&object, "exit_code", json_integer(code));
     if (run->message)
         json_put(&object, "message", json_text(run->message));

@@ -29,7 +29,8 @@ const uint8_t *run_global(const Run *run, uint32_t variable) {
 }
 
 bool run_exit_code(const Run *run, int32_t *code) {
-    return script_exit_code(run->script, code);
+    *code = 0;
+    return run->script && script_exit_code(run->script, code);
 }
 
 void run_conclude(Run *run, Pool *pool, DeviceStatus status, Diagnostics *diagnostics) {
