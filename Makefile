@@ -26,7 +26,12 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 # loaded at start-up. macOS and Emscripten have LLVM's runtime.
 CXX_RUNTIME ?= $(if $(filter Darwin emcc,$(shell uname) $(notdir $(CC))),-lc++abi,-lsupc++)
 LIB_LIBS := -ljansson -lyaml -lutf8proc $(CXX_RUNTIME) -lm
-TOOL_LIBS := -ledit -lncursesw
+# The shared libarchive loads libxml2 and ICU, which adds milliseconds to every start of simt. Where
+# it can be done, and for `make static`, only the parts that the grader uses are linked in.
+ARCHIVE_PARTS := -Wl,--gc-sections -l:libarchive.a -lz -llzma -lbz2 -lzstd -lnettle
+ARCHIVE_LIBS ?= $(if $(filter-out /%,$(foreach name,archive z lzma bz2 zstd nettle, \
+    $(shell $(CC) -print-file-name=lib$(name).a))),-larchive,$(ARCHIVE_PARTS))
+TOOL_LIBS = -ledit -lncursesw $(ARCHIVE_LIBS)
 
 find = $(sort $(shell find $(1) -name '$(2)' -not -path '*/node_modules/*' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call find,$(1),*.c)) \

@@ -1,4 +1,5 @@
-"""Times `simt grade` on a class of assembly submissions, and on one ten times as large.
+"""Times `simt grade` on a class of assembly submissions, on the same zipped, and on one ten
+times as large.
 
 Every verdict is checked. Run it while the host is doing nothing else.
 """
@@ -8,6 +9,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+import zipfile
 from pathlib import Path
 
 KERNEL = """\
@@ -38,11 +40,23 @@ def write_assignment(folder: Path, tests: int) -> None:
     (folder / "reference.s").write_text(KERNEL)
 
 
-def grade(simt: Path, folder: Path, size: int, jobs: int) -> float:
-    names = [f"s{i}" for i in range(size)]
-    for i, name in enumerate(names):
-        (folder / name).mkdir(exist_ok=True)
-        (folder / name / "k.s").write_text(f"; {name}\n{STUDENTS[i % len(STUDENTS)][0]}")
+def write_class(folder: Path, size: int, zipped: bool) -> list[str]:
+    names = []
+    for i in range(size):
+        name, text = f"s{i}", f"; s{i}\n{STUDENTS[i % len(STUDENTS)][0]}"
+        if zipped:
+            name += ".zip"
+            with zipfile.ZipFile(folder / name, "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.writestr("lab/k.s", text)
+        else:
+            (folder / name).mkdir(exist_ok=True)
+            (folder / name / "k.s").write_text(text)
+        names.append(name)
+    return names
+
+
+def grade(simt: Path, folder: Path, size: int, zipped: bool, jobs: int) -> float:
+    names = write_class(folder, size, zipped)
     start = time.perf_counter()
     subprocess.run([str(simt), "grade", "a.yaml", *names, f"--jobs={jobs}", "--json=r.json"],
                    cwd=folder, check=True, stdout=subprocess.DEVNULL)
@@ -62,14 +76,19 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         write_assignment(Path(name), options.tests)
-        medians = []
-        for size in [options.submissions, 10 * options.submissions]:
-            times = [grade(options.simt.resolve(), Path(name), size, options.jobs)
-                     for _ in range(options.runs)]
-            medians.append(statistics.median(times))
-            print(f"{size} submissions by {options.tests} tests, {options.jobs} jobs: "
-                  f"{medians[-1]:.2f} s (from {min(times):.2f} to {max(times):.2f})", flush=True)
-        print(f"ten times the class takes {medians[1] / medians[0]:.1f} times as long")
+        classes = [(options.submissions, False), (options.submissions, True),
+                   (10 * options.submissions, False)]
+        # The classes take turns, so that a change in the host's speed meets them all.
+        runs = [[grade(options.simt.resolve(), Path(name), size, zipped, options.jobs)
+                 for size, zipped in classes] for _ in range(options.runs)]
+    medians = []
+    for (size, zipped), times in zip(classes, zip(*runs)):
+        medians.append(statistics.median(times))
+        print(f"{size} {'zipped ' * zipped}submissions by {options.tests} tests, "
+              f"{options.jobs} jobs: {medians[-1]:.2f} s "
+              f"(from {min(times):.2f} to {max(times):.2f})")
+    print(f"zipped submissions take {medians[1] / medians[0]:.2f} times as long")
+    print(f"ten times the class takes {medians[2] / medians[0]:.1f} times as long")
 
 
 if __name__ == "__main__":

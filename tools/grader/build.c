@@ -1,175 +1,207 @@
 #include "tools/grader/build.h"
 
+#include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
 #include "tools/grader/sandbox/toolchains.h"
 #include "tools/grader/tree.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 // In the copy of the build, this holds the source to be compiled and gets the output.
 #define TEST_FOLDER "simt-test"
-
-enum { MOST_NAMES_LISTED = 12 };
-
-static const Outcome success = {VERDICT_PASSED, NULL};
 
 static Outcome graders_fault(const Box *box, const char *problem) {
     return (Outcome){VERDICT_ERROR,
                      pool_printf(box->pool, "the grader could not run a command: %s", problem)};
 }
 
-static Outcome copy_in(const Box *box, const char *from, const char *to, bool is_submission) {
-    CopyRules rules = {box->user, box->sandbox->limits->disk_bytes, is_submission};
+static Outcome copy_in(const Build *build, const char *from, const char *to, bool is_submission) {
+    const Box *box = &build->box;
+    CopyRules rules = {box->user, build->assignment->conditions.limits.disk_bytes, is_submission,
+                       build->assignment->wording};
     const char *problem;
     CopyResult result = tree_copy(box->pool, from, to, &rules, &problem);
     if (result == COPY_BAD_SOURCE)
         return (Outcome){VERDICT_BUILD,
                          pool_printf(box->pool, "cannot copy the %s: %s",
                                      is_submission ? "submission" : "build", problem)};
-    return result == COPY_DONE ? success : graders_fault(box, problem);
+    return result == COPY_DONE ? OUTCOME_GOOD : graders_fault(box, problem);
 }
 
-static Outcome failure(const Box *box, Verdict verdict, const char *reason, const char *log) {
-    return (Outcome){verdict, pool_printf(box->pool, "the %s %s%s%s%s",
-                                          verdict == VERDICT_BUILD ? "build" : "compiler", reason,
-                                          log[0] ? ". It printed:\n" : "", log,
-                                          toolchain_hint(box->pool, box->sandbox, log))};
+// The file gets the present time, so that make does not trust what the student built from theirs.
+static Outcome lay_file(const Build *build, Overlay overlay, bool is_source) {
+    const Box *box = &build->box;
+    const char *to = path_join(box->pool, box->work, overlay.place),
+               *problem = "cannot make a folder";
+    return folder_make_room(box->pool, box->work, overlay.place, box->user) &&
+                   tree_copy(box->pool,
+                             path_join(box->pool, build->assignment->folder, overlay.name), to,
+                             &(CopyRules){box->user, UINT64_MAX, !is_source, NULL},
+                             &problem) == COPY_DONE &&
+                   utimensat(AT_FDCWD, to, NULL, 0) == 0
+               ? OUTCOME_GOOD
+               : graders_fault(box, problem ? problem : strerror(errno));
 }
 
-static Outcome outcome_of(const Box *box, Verdict verdict, CommandResult result) {
-    if (result.end == COMMAND_NOT_RUN)
-        return graders_fault(box, result.log);
-    return result.end == COMMAND_FAILED ? failure(box, verdict, result.reason, result.log)
-                                        : success;
-}
-
-Outcome build_submission(const Box *box, const Assignment *assignment, const char *path,
-                         bool is_folder) {
-    if (!is_folder && !folder_make(box->work, box->user))
-        return graders_fault(box, strerror(errno));
-    const char *copy = is_folder ? box->work : path_join(box->pool, box->work, path_name(path));
-    Outcome outcome = copy_in(box, path, copy, true);
-    if (outcome.verdict == VERDICT_PASSED && assignment->build)
-        outcome = outcome_of(box, VERDICT_BUILD, box_run(box, assignment->build));
-    // Its copies will be where it was made, so the paths that the build recorded stay true.
-    if (outcome.verdict == VERDICT_PASSED &&
-        (chmod(box->work, 0700) != 0 ||
-         (assignment->compile && rename(box->work, box->built) != 0)))
-        return graders_fault(box, strerror(errno));
+static Outcome lay_files(const Build *build, const OverlayList *overlays) {
+    Outcome outcome = OUTCOME_GOOD;
+    for (size_t i = 0; i < overlays->count && outcome.verdict == VERDICT_PASSED; i++)
+        outcome = lay_file(build, overlays->items[i], false);
     return outcome;
 }
 
-// Puts each path in as one word, even where the instructor has already quoted its placeholder.
-static const char *fill_in(Pool *pool, const char *pattern, const char *source,
-                           const char *output) {
-    enum { PLACEHOLDER_LENGTH = sizeof "{source}" - 1 };
-    Text command = {.pool = pool};
-    char open_quote[2] = "";
-    for (const char *at = pattern; *at; at++) {
-        const char *path = strncmp(at, "{source}", PLACEHOLDER_LENGTH) == 0   ? source
-                           : strncmp(at, "{output}", PLACEHOLDER_LENGTH) == 0 ? output
-                                                                              : NULL;
-        if (path) {
-            const char *word = shell_word(pool, path);
-            const char *quote = strcmp(word, path) == 0 ? "" : open_quote;
-            text_printf(&command, "%s%s%s", quote, word, quote);
-            at += PLACEHOLDER_LENGTH - 1;
-            continue;
-        }
-        text_add_char(&command, *at);
-        if (*at == '\\' && at[1] && open_quote[0] != '\'')
-            text_add_char(&command, *++at);
-        else if (*at == open_quote[0])
-            open_quote[0] = '\0';
-        else if (!open_quote[0] && strchr("'\"", *at))
-            open_quote[0] = *at;
+const char *build_complaint(const Build *build, const Test *test, const char *reason,
+                            const char *log) {
+    const Box *box = &build->box;
+    return pool_printf(box->pool, "the %s %s%s%s%s",
+                       !test           ? "build"
+                       : test->command ? "command"
+                                       : "compiler",
+                       reason, log[0] ? ". It printed:\n" : "", log,
+                       toolchain_hint(box->pool, box->sandbox, log));
+}
+
+// With no test, the command was the build.
+static Outcome outcome_of(const Build *build, const Test *test, const CommandResult *result) {
+    if (result->end == COMMAND_NOT_RUN)
+        return graders_fault(&build->box, result->log);
+    return result->end == COMMAND_SUCCEEDED
+               ? OUTCOME_GOOD
+               : (Outcome){test ? VERDICT_COMPILE : VERDICT_BUILD,
+                           build_complaint(build, test, result->reason, result->log)};
+}
+
+Outcome build_submission(Build *build, const char *path, bool is_folder) {
+    const Box *box = &build->box;
+    if (!is_folder && !folder_make(box->work, box->user))
+        return graders_fault(box, strerror(errno));
+    const char *copy = is_folder ? box->work : path_join(box->pool, box->work, path_name(path));
+    Outcome outcome = copy_in(build, path, copy, true);
+    if (outcome.verdict == VERDICT_PASSED)
+        outcome = lay_files(build, &build->assignment->overlays);
+    if (outcome.verdict == VERDICT_PASSED && build->assignment->build) {
+        CommandResult result = box_run(box, build->assignment->build);
+        outcome = outcome_of(build, NULL, &result);
     }
-    return text_string(&command);
+    return outcome.verdict != VERDICT_PASSED || chmod(box->work, 0700) == 0
+               ? outcome
+               : graders_fault(box, strerror(errno));
+}
+
+// Copies are put where the build was made, so the paths that it recorded stay true. Most compilers
+// change nothing, and a large build would take long to copy for each of hundreds of tests.
+static Outcome refresh_copy(Build *build) {
+    const Box *box = &build->box;
+    if (!build->is_set_aside && rename(box->work, box->built) != 0)
+        return graders_fault(box, strerror(errno));
+    build->is_set_aside = true;
+    tree_remove(path_join(box->pool, box->work, TEST_FOLDER));
+    if (build->stamp != 0 && build->stamp == tree_stamp(box->work))
+        return OUTCOME_GOOD;
+    tree_remove(box->work);
+    Outcome outcome = copy_in(build, box->built, box->work, false);
+    build->stamp = outcome.verdict == VERDICT_PASSED ? tree_stamp(box->work) : 0;
+    return outcome;
+}
+
+static const char *source_place(Pool *pool, const Test *test) {
+    return pool_printf(pool, TEST_FOLDER "/%s", test->source ? path_name(test->source) : "none");
+}
+
+const char *build_source(const Build *build, const Test *test) {
+    return path_join(build->box.pool, build->box.work, source_place(build->box.pool, test));
+}
+
+static const char *input_path(const Build *build, const Test *test) {
+    return pool_printf(build->box.pool, "%s.stdin", build_source(build, test));
+}
+
+static Outcome give_input(const Build *build, const Test *test) {
+    const Box *box = &build->box;
+    int file = open(input_path(build, test), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    bool is_written =
+        file >= 0 && write_all(file, test->input) == 0 && fchown(file, box->user, box->user) == 0;
+    Outcome outcome = is_written ? OUTCOME_GOOD : graders_fault(box, strerror(errno));
+    if (file >= 0)
+        close(file);
+    return outcome;
+}
+
+Outcome build_start_test(Build *build, const Test *test) {
+    Box *box = &build->box;
+    box->limits = &test->conditions.limits;
+    Outcome outcome = OUTCOME_GOOD;
+    if (build->is_set_aside || test_command(test) || test->files.count > 0)
+        outcome = refresh_copy(build);
+    if (outcome.verdict == VERDICT_PASSED)
+        outcome = lay_files(build, &test->files);
+    if (outcome.verdict != VERDICT_PASSED || !test_command(test))
+        return outcome;
+    const char *place = source_place(box->pool, test);
+    if (test->source)
+        outcome = lay_file(build, (Overlay){place, test->source}, true);
+    else if (!folder_make_room(box->pool, box->work, place, box->user))
+        outcome = graders_fault(box, strerror(errno));
+    return outcome.verdict == VERDICT_PASSED && test->command && test->input
+               ? give_input(build, test)
+               : outcome;
 }
 
 // A command that does not name its source gets it on standard input, and likewise its output.
-static const char *compile_command(Pool *pool, const char *pattern, const char *source,
-                                   const char *output) {
-    if (!strstr(pattern, "{source}"))
-        pattern = pool_printf(pool, "exec < {source}; %s", pattern);
-    if (!strstr(pattern, "{output}"))
-        pattern = pool_printf(pool, "exec > {output}; %s", pattern);
-    return fill_in(pool, pattern, source, output);
+CommandResult build_run_test(const Build *build, const Test *test, const char **output) {
+    Pool *pool = build->box.pool;
+    const char *place = source_place(pool, test), *extension = strrchr(path_name(place), '.');
+    *output =
+        pool_printf(pool, "%.*s%s", (int)(extension ? (size_t)(extension - place) : strlen(place)),
+                    place, ends_with(place, ".s") ? ".out.s" : ".s");
+    const char *command = test_command(test);
+    if (!strstr(command, "{output}"))
+        command = pool_printf(pool, "exec > {output}; %s", command);
+    if (test->command && test->input)
+        command =
+            pool_printf(pool, "exec < %s; %s", shell_word(pool, input_path(build, test)), command);
+    else if (test->source && !strstr(command, "{source}"))
+        command = pool_printf(pool, "exec < {source}; %s", command);
+    command = command_fill(pool, command, "{output}", path_join(pool, build->box.work, *output));
+    return box_run(&build->box, command_fill(pool, command, "{source}", build_source(build, test)));
 }
 
-static Outcome fresh_copy(const Box *box, const char *original, const char *source) {
-    tree_remove(box->work);
-    Outcome outcome = copy_in(box, box->built, box->work, false);
-    if (outcome.verdict != VERDICT_PASSED)
-        return outcome;
-    const char *folder = path_folder(box->pool, source), *problem = "cannot make a folder";
-    tree_remove(folder);
-    if (!folder_make(folder, box->user) ||
-        tree_copy(box->pool, original, source, &(CopyRules){box->user, UINT64_MAX, false},
-                  &problem) != COPY_DONE)
-        return graders_fault(box, problem);
-    return success;
-}
-
-static bool is_file_inside(Pool *pool, const char *folder, const char *name, struct stat *status) {
-    const char *real_folder = path_real(pool, folder);
-    const char *real = path_real(pool, path_join(pool, folder, name));
-    return real_folder && real && path_is_within(real, real_folder) && stat(real, status) == 0 &&
-           S_ISREG(status->st_mode);
-}
-
-static Outcome check_output(const Box *box, const char *output, const char *log) {
-    uint64_t most = box->sandbox->limits->assembly_bytes;
+// 0 unless it is a file that the box's user made.
+static uint64_t output_bytes(const Box *box, const char *output) {
     struct stat status;
-    if (!is_file_inside(box->pool, box->work, output, &status) || status.st_size == 0 ||
-        (box->user != NO_USER && status.st_uid != box->user))
-        return failure(box, VERDICT_COMPILE, "wrote no assembly", log);
-    if ((uint64_t)status.st_size > most)
-        return failure(
-            box, VERDICT_COMPILE,
-            pool_printf(box->pool, "wrote more than %" PRIu64 " bytes of assembly", most), log);
-    return success;
+    return is_file_inside(box->pool, box->work, output) &&
+                   stat(path_join(box->pool, box->work, output), &status) == 0 &&
+                   (box->user == NO_USER || status.st_uid == box->user)
+               ? (uint64_t)status.st_size
+               : 0;
 }
 
-const char *copied_source(const Box *box, const Test *test) {
-    return pool_printf(box->pool, "%s/" TEST_FOLDER "/%s", box->work, path_name(test->source));
+Text build_read_output(const Build *build, const char *output, uint64_t most_bytes) {
+    const Box *box = &build->box;
+    const char *path = path_join(box->pool, box->work, output);
+    uint64_t bytes = output_bytes(box, output);
+    Text text = {.pool = box->pool};
+    if (bytes > 0 && (bytes <= most_bytes || truncate(path, (off_t)most_bytes + 1) == 0))
+        file_read(path, most_bytes + 1, &text);
+    return text;
 }
 
-Outcome compile_test(const Box *box, const Assignment *assignment, const Test *test,
-                     const char **output) {
-    Pool *pool = box->pool;
-    const char *name = path_name(test->source);
-    const char *source = copied_source(box, test);
-    const char *extension = strrchr(name, '.');
-    *output = pool_printf(pool, TEST_FOLDER "/%.*s%s",
-                          (int)(extension ? (size_t)(extension - name) : strlen(name)), name,
-                          ends_with(name, ".s") ? ".out.s" : ".s");
-    Outcome outcome = fresh_copy(box, path_join(pool, assignment->folder, test->source), source);
-    if (outcome.verdict != VERDICT_PASSED)
+Outcome build_check(const Build *build, const Test *test, const CommandResult *result,
+                    const char *output) {
+    Outcome outcome = outcome_of(build, test, result);
+    uint64_t bytes = output_bytes(&build->box, output),
+             most = test->conditions.limits.assembly_bytes;
+    if (outcome.verdict != VERDICT_PASSED || test->command || (bytes > 0 && bytes <= most))
         return outcome;
-    CommandResult result = box_run(box, compile_command(pool, assignment->compile, source,
-                                                        path_join(pool, box->work, *output)));
-    outcome = outcome_of(box, VERDICT_COMPILE, result);
-    return outcome.verdict == VERDICT_PASSED ? check_output(box, *output, result.log) : outcome;
-}
-
-Outcome find_source(Pool *pool, const char *folder, const char *name) {
-    struct stat status;
-    if (is_file_inside(pool, folder, name, &status))
-        return success;
-    if (lstat(path_join(pool, folder, name), &status) == 0)
-        return (Outcome){
-            VERDICT_MISSING,
-            pool_printf(pool, "'%s' is not a regular file inside the submission", name)};
-    Text message = {.pool = pool};
-    StringList names = folder_list(pool, folder);
-    text_printf(&message, "the submission has no file '%s'", name);
-    for (size_t i = 0; i < names.count && i <= MOST_NAMES_LISTED; i++)
-        text_printf(&message, "%s%s", i == 0 ? "; it holds " : ", ",
-                    i < MOST_NAMES_LISTED ? names.items[i] : "...");
-    return (Outcome){VERDICT_MISSING, message.bytes};
+    const char *reason =
+        bytes == 0
+            ? "wrote no assembly"
+            : pool_printf(build->box.pool, "wrote more than %" PRIu64 " bytes of assembly", most);
+    return (Outcome){VERDICT_COMPILE, build_complaint(build, test, reason, result->log)};
 }

@@ -1,27 +1,26 @@
 // A run of the grader from start to end, and --merge, which ends the same way.
-#include "support/map.h"
 #include "tools/common/console.h"
 #include "tools/common/output_file.h"
 #include "tools/grader/class.h"
 #include "tools/grader/digest.h"
+#include "tools/grader/intake/roster.h"
 #include "tools/grader/judge/references.h"
 #include "tools/grader/keep.h"
 #include "tools/grader/lists.h"
 #include "tools/grader/options.h"
 #include "tools/grader/overwrite.h"
+#include "tools/grader/report/gradebook.h"
 #include "tools/grader/report/report.h"
 #include "tools/grader/results/merge.h"
 #include "tools/grader/resume.h"
 #include "tools/grader/tasks.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
     const char *path;
-    void (*write)(const Results *results, Text *text);
+    void (*write)(const Results *results, Text *text); // NULL for the gradebook.
     FileKind kind;
 } Output;
 
@@ -32,21 +31,35 @@ typedef struct {
     StringList output_paths;
     Results results, old;
     Assignment *assignment;
+    const Gradebook *gradebook;
+    Roster roster;
     const Sandbox *sandbox;
 } GradeRun;
 
 // Finds out before a long run whether its reports can be made.
-static ExitStatus open_run(GradeRun *run, const StringList *inputs) {
+static ExitStatus open_run(GradeRun *run, StringList inputs) {
     const GradeOptions *options = run->options;
     Pool *pool = run->invocation->pool;
     Diagnostics *diagnostics = &run->invocation->diagnostics;
+    if (options->gradebook) {
+        run->gradebook = gradebook_read(pool, options->gradebook, options->column,
+                                        run->results.assignment, diagnostics);
+        if (!run->gradebook)
+            return STATUS_BAD_INPUT;
+        VEC_PUSH(pool, &inputs, options->gradebook);
+    }
     const Output all[] = {
         {options->json, results_write, {"--json", "{", {"\"submissions\"", "\"digest\""}}},
         {options->gradescope,
          report_gradescope,
          {"--gradescope", "{", {"\"output_format\"", "\"leaderboard\""}}},
         {options->junit, report_junit, {"--junit", "<?xml", {"?>\n<testsuites name="}}},
-        {options->csv, report_csv, {"--csv", "name,score,max_score", {NULL}}}};
+        {options->leaderboard, report_leaderboard, {"--leaderboard", "rank,name,cycles\n", {NULL}}},
+        run->gradebook
+            ? (Output){options->csv, NULL, {"--csv", gradebook_heading(run->gradebook), {NULL}}}
+            : (Output){options->csv,
+                       options->cycles ? report_csv_with_cycles : report_csv,
+                       {"--csv", "name,score,max_score", {NULL}}}};
     for (const Output *output = all; output < all + COUNT_OF(all); output++) {
         if (!output->path)
             continue;
@@ -55,7 +68,7 @@ static ExitStatus open_run(GradeRun *run, const StringList *inputs) {
         VEC_PUSH(pool, &run->outputs, *output);
         VEC_PUSH(pool, &run->output_paths, output->path);
     }
-    if (!outputs_are_distinct(pool, &run->output_paths, inputs, diagnostics))
+    if (!outputs_are_distinct(pool, &run->output_paths, &inputs, diagnostics))
         return STATUS_BAD_USAGE;
     VEC_FOR_EACH (output, &run->outputs)
         if (!overwrite_check(pool, output->path, &output->kind, diagnostics))
@@ -100,7 +113,10 @@ static ExitStatus finish_run(const GradeRun *run, size_t graded) {
     for (size_t i = 0; i < run->outputs.count && (graded > 0 || !tasks_are_stopped()); i++) {
         const Output *output = &run->outputs.items[i];
         Text text = {.pool = pool_new(invocation->pool)};
-        output->write(&run->results, &text);
+        if (output->write)
+            output->write(&run->results, &text);
+        else
+            gradebook_write(run->gradebook, &run->results, &text, &invocation->diagnostics);
         is_written &= output_write(output->path, &text, &invocation->diagnostics);
         uses_stdout |= output_is_stdout(output->path);
         pool_destroy(text.pool);
@@ -115,42 +131,12 @@ static ExitStatus finish_run(const GradeRun *run, size_t graded) {
     return is_written ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 
-// A path that is given twice is graded once. One that is not there may be a student who handed
-// nothing in, but if none is there, it is a slip.
-static bool list_submissions(Invocation *invocation, Results *results) {
-    Pool *pool = invocation->pool;
-    Map seen = {.pool = pool};
-    StringList absent = {0};
-    for (size_t i = 1; i < invocation->operands.count; i++) {
-        const char *operand = invocation->operands.items[i];
-        size_t length = strlen(operand);
-        while (length > 1 && operand[length - 1] == '/')
-            length--;
-        const char *path = pool_copy(pool, operand, length);
-        if (map_find(&seen, path, length))
-            continue;
-        map_put(&seen, path, length, 0);
-        VEC_PUSH(pool, &results->submissions, (Submission){.path = path, .digest = ""});
-        struct stat status;
-        if (lstat(path, &status) != 0) {
-            const char *reason = strerror(errno);
-            VEC_PUSH(pool, &absent,
-                     pool_printf(pool, "cannot find the submission '%s': %s", operand, reason));
-        }
-    }
-    bool has_any = absent.count < results->submissions.count;
-    VEC_FOR_EACH (message, &absent)
-        (has_any ? diag_warning : diag_error)(&invocation->diagnostics, NO_SPAN, "%s", *message);
-    results_assign_names(pool, results);
-    return has_any;
-}
-
 static Results describe_run(Pool *pool, const Assignment *assignment) {
     return (Results){.assignment = assignment->name,
                      .digest = digest_text(pool, assignment->digest),
                      .version = SIMT_VERSION,
-                     .machine = assignment->machine.name,
-                     .model = digest_text(pool, machine_digest(&assignment->machine)),
+                     .machine = assignment->conditions.machine->name,
+                     .model = digest_text(pool, machine_digest(assignment->conditions.machine)),
                      .sandbox = "",
                      .is_selection = assignment->is_selection};
 }
@@ -174,7 +160,8 @@ static void grade_class(void *context) {
     class_grade(
         pool,
         &(Grading){run->assignment, run->sandbox, options->keep, options->student_paths,
-                   options->json != NULL, setting_digest(options)},
+                   options->time_budget.value * 1000, options->json != NULL,
+                   setting_digest(options)},
         &(ClassOptions){grade_jobs(options), options->quiet, can_rewrite ? options->json : NULL},
         &run->results);
 }
@@ -182,8 +169,12 @@ static void grade_class(void *context) {
 static StringList inputs_of(const GradeRun *run) {
     StringList inputs = {0};
     list_add_all(run->invocation->pool, &inputs, &run->assignment->files);
-    VEC_FOR_EACH (submission, &run->results.submissions)
+    list_add_all(run->invocation->pool, &inputs, &run->invocation->operands);
+    VEC_FOR_EACH (submission, &run->results.submissions) {
         VEC_PUSH(run->invocation->pool, &inputs, submission->path);
+        VEC_FOR_EACH (upload, &submission->uploads)
+            VEC_PUSH(run->invocation->pool, &inputs, upload->path);
+    }
     return inputs;
 }
 
@@ -191,16 +182,19 @@ static ExitStatus grade_in_sandbox(GradeRun *run, SandboxRequest request) {
     Pool *pool = run->invocation->pool;
     const Assignment *assignment = run->assignment;
     Sandbox *sandbox = NULL;
-    if (assignment->build || assignment->compile) {
+    if (assignment->runs_commands || assignment->has_overlays) {
+        request.is_for_files = !assignment->runs_commands;
         request.is_optional = assignment->is_handout && run->results.submissions.count == 1;
-        request.limits = &assignment->limits;
+        request.limits = &assignment->conditions.limits;
         request.secrets = inputs_of(run);
         list_add_all(pool, &request.secrets, &run->output_paths);
         if (run->options->against)
             VEC_PUSH(pool, &request.secrets, run->options->against);
+        if (run->options->gradebook)
+            VEC_PUSH(pool, &request.secrets, run->options->gradebook);
         if (!(sandbox = sandbox_open(pool, &request, &run->invocation->diagnostics)))
             return STATUS_BAD_INPUT;
-        run->results.sandbox = sandbox_names[sandbox->kind];
+        run->results.sandbox = assignment->runs_commands ? sandbox_names[sandbox->kind] : "";
     }
     run->sandbox = sandbox;
     // The sandbox has made folders, and may have closed files to other users.
@@ -221,6 +215,31 @@ static bool can_resume(const GradeOptions *options) {
            stat(options->json, &status) == 0 && status.st_size > 0;
 }
 
+static ExitStatus grade_roster(GradeRun *run, const Results *resumed,
+                               const SandboxRequest *request) {
+    const GradeOptions *options = run->options;
+    Pool *pool = run->invocation->pool;
+    Diagnostics *diagnostics = &run->invocation->diagnostics;
+    ExitStatus status = open_run(run, inputs_of(run));
+    if (status != STATUS_DONE)
+        return status;
+    if (options->keep && run->results.submissions.count > 1) {
+        diag_error(diagnostics, NO_SPAN, "--keep takes one submission, such as '%s'",
+                   run->results.submissions.items[0].path);
+        return STATUS_BAD_USAGE;
+    }
+    if (options->keep && !keep_check(pool, options->keep, run->assignment, diagnostics))
+        return STATUS_BAD_USAGE;
+    references_run(pool, run->assignment, grade_jobs(options), diagnostics);
+    if (tasks_are_stopped() ||
+        (resumed && !results_resume(pool, run->assignment, resumed, options->json, &run->results,
+                                    diagnostics)))
+        return STATUS_BAD_INPUT;
+    references_check_twins(run->assignment, false, diagnostics);
+    warn_of_class_for_gradescope(run);
+    return grade_in_sandbox(run, *request);
+}
+
 ExitStatus grade_submissions(Invocation *invocation) {
     const GradeOptions *options = invocation->options;
     Pool *pool = invocation->pool;
@@ -236,32 +255,25 @@ ExitStatus grade_submissions(Invocation *invocation) {
     if (status != STATUS_DONE)
         return status;
     run.results = describe_run(pool, run.assignment);
-    if (!list_submissions(invocation, &run.results))
-        return STATUS_BAD_INPUT;
-    StringList inputs = inputs_of(&run);
-    status = open_run(&run, &inputs);
-    if (status != STATUS_DONE)
-        return status;
-    if (options->keep && !keep_check(pool, options->keep, run.assignment, diagnostics))
-        return STATUS_BAD_USAGE;
-    references_run(pool, run.assignment, grade_jobs(options), diagnostics);
-    if (tasks_are_stopped() ||
-        (resumed &&
-         !results_resume(pool, run.assignment, resumed, options->json, &run.results, diagnostics)))
-        return STATUS_BAD_INPUT;
-    warn_of_class_for_gradescope(&run);
-    return grade_in_sandbox(&run, request);
+    run.roster = (Roster){pool, diagnostics, run.assignment->conditions.limits.disk_bytes,
+                          .is_one_student = options->gradescope || options->student_paths};
+    StringList operands = {invocation->operands.items + 1, .count = invocation->operands.count - 1};
+    status = roster_read(&run.roster, &operands, &run.results)
+                 ? grade_roster(&run, resumed, &request)
+                 : STATUS_BAD_INPUT;
+    roster_close(&run.roster);
+    return status;
 }
 
 ExitStatus grade_merge(Invocation *invocation) {
     GradeRun run = {invocation, .options = invocation->options};
-    // The parts are all read first, so the whole may be written over one of them.
-    ExitStatus status = open_run(&run, &(StringList){0});
-    if (status != STATUS_DONE)
-        return status;
     if (!results_merge(invocation->pool, &invocation->operands, run.options->reveal, &run.results,
                        &invocation->diagnostics))
         return STATUS_BAD_INPUT;
+    // The parts have all been read, so the whole may be written over one of them.
+    ExitStatus status = open_run(&run, (StringList){0});
+    if (status != STATUS_DONE)
+        return status;
     warn_of_class_for_gradescope(&run);
     return finish_run(&run, run.results.submissions.count);
 }

@@ -33,12 +33,11 @@ static const char *quoted(Pool *pool, const char *path) {
 }
 
 // A compiler may name its source in full, from where it ran, or by its last part alone.
-static const char *with_real_paths(const Box *box, const KeptFiles *files, const char *line) {
-    Pool *pool = box->pool;
+static const char *with_real_paths(Pool *pool, const KeptFiles *files, const char *line) {
     const char *source = files->source ? path_real(pool, files->source) : NULL;
-    const char *submission = path_real(pool, files->submission);
+    const char *submission = files->submission ? path_real(pool, files->submission) : NULL;
     if (source) {
-        const char *names[] = {files->copied, files->copied + strlen(box->work) + 1,
+        const char *names[] = {files->copied, files->copied + strlen(files->work) + 1,
                                path_name(files->copied)};
         for (size_t i = 0; i < COUNT_OF(names); i++)
             line = string_replace(pool, line, pool_printf(pool, "\"%s\"", names[i]),
@@ -48,20 +47,19 @@ static const char *with_real_paths(const Box *box, const KeptFiles *files, const
         return line;
     char *start = pool_string(pool, quoted(pool, submission));
     start[strlen(start) - 1] = '\0';
-    return string_replace(pool, line, pool_printf(pool, "\"%s", box->work), start);
+    return string_replace(pool, line, pool_printf(pool, "\"%s", files->work), start);
 }
 
-void keep_assembly(const Box *box, const KeptFiles *files, const char *path) {
-    Pool *pool = box->pool;
+void keep_assembly(Pool *pool, const Test *test, const KeptFiles *files, const char *path) {
     Text contents = {.pool = pool}, kept = {.pool = pool};
-    if (file_read(files->assembly, box->sandbox->limits->assembly_bytes, &contents))
+    if (file_read(files->assembly, test->conditions.limits.assembly_bytes, &contents))
         return;
     const Source *source = source_new(pool, path, text_string(&contents), contents.length);
     for (uint32_t number = 1; number <= source->line_count; number++) {
         Span span = source_line(source, number);
         const char *line = source->text + span.offset, *first = line + strspn(line, " \t");
         if (starts_with(first, ".file") || starts_with(first, ".include"))
-            text_add(&kept, with_real_paths(box, files, pool_copy(pool, line, span.length)));
+            text_add(&kept, with_real_paths(pool, files, pool_copy(pool, line, span.length)));
         else
             text_append(&kept, line, span.length);
         text_add_char(&kept, '\n');

@@ -11,11 +11,16 @@ unsigned grade_jobs(const GradeOptions *options) {
     return options->jobs.given ? (unsigned)options->jobs.value : cores > 0 ? (unsigned)cores : 1;
 }
 
+// A name picks a test or a whole group.
+static bool is_selected(const Test *test, const StringList *names) {
+    return list_has(names, test->name) || (test->group && list_has(names, test->group));
+}
+
 static bool check_test_name(const Assignment *assignment, const char *name,
                             Diagnostics *diagnostics) {
     Suggestion near = {.word = name};
     VEC_FOR_EACH (test, &assignment->tests) {
-        if (strcmp(test->name, name) == 0)
+        if (is_selected(test, &(StringList){&name, 1, 1}))
             return true;
         suggestion_offer(&near, test->name);
     }
@@ -24,14 +29,22 @@ static bool check_test_name(const Assignment *assignment, const char *name,
     return false;
 }
 
-static void select_tests(Assignment *assignment, const StringList *names, const Results *resumed) {
+static void select_tests(Pool *pool, Assignment *assignment, const StringList *names,
+                         const Results *resumed) {
     const Submission *graded =
         resumed && resumed->submissions.count ? resumed->submissions.items : NULL;
     size_t kept = 0;
+    bool needs_witnesses = false;
+    VEC_FOR_EACH (test, &assignment->tests)
+        needs_witnesses |= test->rejection && is_selected(test, names);
     VEC_FOR_EACH (test, &assignment->tests) {
-        test->is_unselected = !list_has(names, test->name);
+        test->is_unselected = !is_selected(test, names);
         if (!test->is_unselected || (graded && submission_find(graded, test->name)))
             assignment->tests.items[kept++] = *test;
+        else if (needs_witnesses && !test->rejection) {
+            test->twin = NULL;
+            VEC_PUSH(pool, &assignment->witnesses, *test);
+        }
     }
     assignment->is_selection = kept < assignment->tests.count;
     assignment->tests.count = kept;
@@ -53,10 +66,12 @@ ExitStatus grade_read_assignment(Invocation *invocation, const Results *resumed,
         if (!check_test_name(*assignment, *name, diagnostics))
             return STATUS_BAD_USAGE;
     if (options->tests.count > 0)
-        select_tests(*assignment, &options->tests, resumed);
+        select_tests(invocation->pool, *assignment, &options->tests, resumed);
     VEC_FOR_EACH (test, &(*assignment)->tests) {
-        test->is_revealed = test->hidden && options->reveal;
-        test->hidden &= !options->reveal;
+        for (Test *each = test; each && options->reveal; each = each->twin) {
+            each->is_revealed = each->hidden;
+            each->hidden = false;
+        }
     }
     return STATUS_DONE;
 }

@@ -7,12 +7,13 @@
 #include "tools/grader/results/results.h"
 
 typedef struct {
-    Number jobs;
+    Number jobs, time_budget;
     StringList tests;
     bool verbose, quiet, reveal, resume, student_paths;
     const char *keep;
-    const char *json, *gradescope, *junit, *csv, *against;
-    bool init, validate, merge;
+    const char *json, *gradescope, *junit, *csv, *against, *leaderboard, *gradebook, *column;
+    bool cycles;
+    bool init, compiler, validate, merge;
     const char *public, *package, *static_program;
     const char *sandbox;
     StringList allowed, variables;

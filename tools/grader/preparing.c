@@ -21,7 +21,7 @@ static void judge_reference(void *context, size_t index, Text *reply) {
         return;
     test.hidden = false;
     Entry entry = {test.reference, FILES_ANY, assignment->folder, .shown_path = test.reference};
-    TestResult result = judge(reply->pool, assignment, &test, &entry);
+    TestResult result = judge(reply->pool, &test, &entry);
     test_result_write(&result, reply);
 }
 
@@ -83,7 +83,10 @@ static bool write_copies(Invocation *invocation, const Assignment *assignment) {
             !overwrite_check(pool, path,
                              &(FileKind){"--package", "PK", {"run_autograder", "assignment/"}},
                              diagnostics) ||
-            !export_package(pool, assignment, options->static_program, path, diagnostics))
+            !export_package(pool, assignment,
+                            &(PackageOptions){options->static_program, options->time_budget.value,
+                                              options->allowed},
+                            path, diagnostics))
             return false;
         text_printf(&diagnostics->text, "Wrote the autograder to %s\n", path);
     }
@@ -96,9 +99,11 @@ ExitStatus grade_prepare(Invocation *invocation) {
     ExitStatus status = grade_read_assignment(invocation, NULL, &assignment);
     if (status != STATUS_DONE)
         return status;
-    bool is_good = references_run(invocation->pool, assignment, grade_jobs(options),
-                                  &invocation->diagnostics) &&
-                   (!options->validate || validate(invocation, assignment)) &&
+    if (!references_run(invocation->pool, assignment, grade_jobs(options),
+                        &invocation->diagnostics))
+        return STATUS_BAD_INPUT;
+    references_check_twins(assignment, options->validate, &invocation->diagnostics);
+    bool is_good = (!options->validate || validate(invocation, assignment)) &&
                    write_copies(invocation, assignment);
     return is_good ? STATUS_DONE : STATUS_BAD_INPUT;
 }

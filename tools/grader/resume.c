@@ -29,13 +29,16 @@ static bool carry_over(const Resumption *resumption, const Submission *old, bool
         const TestResult *earlier = submission_find(old, test->name);
         bool holds = earlier && still_holds(resumption, test, earlier);
         bool is_wanted_again = holds && is_named && !test->is_unselected &&
-                               (resumption->is_regrade || earlier->hidden != test->hidden);
+                               (resumption->is_regrade || earlier->hidden != test->hidden ||
+                                (test->twin && test->twin->is_revealed));
         TestResult result = holds && !is_wanted_again
                                 ? *earlier
                                 : test_result(pool, test, VERDICT_ERROR,
                                               "it has yet to be graded again; --resume does that");
         if (test->hidden)
             test_result_conceal(pool, &result);
+        if (!test->twin || !test->twin->is_revealed)
+            result.twin.message = "";
         result.is_revealed = test->is_revealed && !result.hidden;
         VEC_PUSH(pool, &submission->tests, result);
         all_hold &= holds;
@@ -43,18 +46,21 @@ static bool carry_over(const Resumption *resumption, const Submission *old, bool
     return all_hold;
 }
 
-static const char *key_of(Pool *pool, const char *path) {
-    const char *real = path_real(pool, path);
-    return real ? real : path;
+static const char *place_key(Pool *pool, const Submission *submission) {
+    const char *real = path_real(pool, submission->path);
+    return submission->id ? pool_printf(pool, "\t%s", submission->id)
+           : real         ? real
+                          : submission->path;
 }
 
-// The same place however it is spelled; or, if the class has been moved, the same name.
+// The same student's number, or the same place however it is spelled; or, if the class has been
+// moved, the same name.
 static const Submission *find_named(Pool *pool, const Map *named, const Results *results,
                                     const Submission *old) {
     bool is_dot = strcmp(old->path, ".") == 0;
-    const char *key = key_of(pool, old->path);
+    const char *key = place_key(pool, old);
     const uint64_t *place = is_dot ? NULL : map_find(named, key, strlen(key));
-    if (!place && (is_dot || access(old->path, F_OK) != 0)) {
+    if (!place && !old->id && (is_dot || access(old->path, F_OK) != 0)) {
         key = pool_printf(pool, "\n%s", old->name);
         place = map_find(named, key, strlen(key));
     }
@@ -65,7 +71,7 @@ static Map index_named(Pool *pool, const Results *results) {
     Map named = {.pool = pool};
     for (size_t i = 0; i < results->submissions.count; i++) {
         const Submission *submission = &results->submissions.items[i];
-        const char *keys[] = {key_of(pool, submission->path),
+        const char *keys[] = {place_key(pool, submission),
                               pool_printf(pool, "\n%s", submission->name)};
         for (size_t k = 0; k < COUNT_OF(keys); k++)
             map_put(&named, keys[k], strlen(keys[k]), i);
@@ -85,8 +91,8 @@ static bool is_same_assignment(const Assignment *assignment, const Results *old,
 // Someone whose files have gone keeps their results, since they could not be had again.
 static bool take_old(const Resumption *resumption, const Submission *old, bool is_named,
                      Submission *submission) {
-    bool is_gone = (access(submission->path, F_OK) != 0 &&
-                    submission_count(old, VERDICT_MISSING) < old->tests.count) ||
+    bool is_gone = (!submission->is_from_download && access(submission->path, F_OK) != 0 &&
+                    (old->id || submission_count(old, VERDICT_MISSING) < old->tests.count)) ||
                    (!is_named && strcmp(old->path, ".") == 0);
     bool all_hold = carry_over(resumption, old, is_named && !is_gone, submission);
     submission->is_settled =
@@ -119,7 +125,9 @@ bool results_resume(Pool *pool, const Assignment *assignment, const Results *old
             match = NULL;
         if (match)
             is_taken[match - results->submissions.items] = true;
-        Submission submission = match ? *match : (Submission){earlier->name, .path = earlier->path};
+        Submission submission = match ? *match
+                                      : (Submission){earlier->name, earlier->path, earlier->id,
+                                                     .is_late = earlier->is_late};
         if (!take_old(&resumption, earlier, match, &submission)) {
             diag_error(diagnostics, NO_SPAN,
                        "the tests have changed since '%s' was graded, and it is no longer at '%s'",

@@ -1,169 +1,15 @@
 #include "tools/grader/submission.h"
 
-#include "tools/common/paths.h"
-#include "tools/common/strings.h"
-#include "tools/grader/build.h"
+#include "tools/common/clock.h"
+#include "tools/grader/attempt.h"
 #include "tools/grader/digest.h"
 #include "tools/grader/judge/judge.h"
-#include "tools/grader/keep.h"
-#include "tools/grader/sandbox/host.h"
 #include "tools/grader/tasks.h"
 #include "tools/grader/tree.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#define KEEP_FOLDER "simt-output"
-
-typedef struct {
-    Pool *pool;
-    const Grading *grading;
-    const char *path;
-    bool is_folder;
-    Box box;         // Open only if there is a sandbox.
-    Outcome outcome; // Of finding and building the submission.
-} Work;
-
-// A test on its way to a process of its own.
-typedef struct {
-    const Work *work;
-    const Test *test;
-    const char *folder; // What the entry's path is relative to.
-    Entry entry;
-    TestResult result;
-} TestTask;
-
-// The run's memory is limited by the engine. This bounds the assembler's and the checker's.
-static uint64_t host_allowance(const Assignment *assignment) {
-    return ((uint64_t)1 << 30) +
-           assignment->limits.memory_bytes * (assignment->rules.check ? 32 : 4);
-}
-
-static void judge_in_task(void *context, size_t index, Text *reply) {
-    const TestTask *task = context;
-    const Grading *grading = task->work->grading;
-    (void)index;
-    host_volunteer_for_killing();
-    host_limit_growth(host_allowance(grading->assignment));
-    TestResult result;
-    if (chdir(task->folder) == 0 && (!grading->sandbox || box_become_user(&task->work->box)))
-        result = judge(reply->pool, grading->assignment, task->test, &task->entry);
-    else
-        result = test_result(reply->pool, task->test, VERDICT_ERROR, strerror(errno));
-    test_result_write(&result, reply);
-}
-
-static void take_result(void *context, size_t index, TaskEnd end, const Text *reply) {
-    TestTask *task = context;
-    Pool *pool = task->work->pool;
-    (void)index;
-    if (end == TASK_OUT_OF_MEMORY)
-        task->result = test_result(pool, task->test, VERDICT_LIMIT,
-                                   "assembling and running it took too much of the host's memory");
-    else if (end == TASK_CRASHED || !test_result_read(pool, reply, &task->result))
-        task->result = test_result(pool, task->test, VERDICT_ERROR,
-                                   "the grader's process for this test ended without a result");
-}
-
-static const char *shown_folder(const Work *work) {
-    return work->grading->writes_for_student ? "." : work->path;
-}
-
-static void keep(const Work *work, const Test *test, const char *assembly) {
-    const Assignment *assignment = work->grading->assignment;
-    KeptFiles files = {
-        assembly, .submission = work->is_folder ? work->path : path_folder(work->pool, work->path)};
-    if (assignment->compile) {
-        files.source = path_join(work->pool, assignment->folder, test->source);
-        files.copied = copied_source(&work->box, test);
-    }
-    keep_assembly(&work->box, &files, kept_path(work->pool, work->grading->keep, test));
-}
-
-// What a command made is gone when grading ends, so feedback says how to make it again. That goes
-// through the sandbox, which makes it safe for an instructor to paste.
-static void describe_made_entry(const Work *work, const Test *test, Entry *entry) {
-    Pool *pool = work->pool;
-    const char *assignment =
-        path_join(pool, entry->assignment_folder, path_name(work->grading->assignment->path));
-    entry->shown_path = kept_path(pool, KEEP_FOLDER, test);
-    entry->preparation =
-        pool_printf(pool, "simt grade %s %s --test %s --keep " KEEP_FOLDER " --quiet",
-                    shell_word(pool, assignment), shell_word(pool, shown_folder(work)),
-                    shell_word(pool, test->name));
-}
-
-// Gets the test's assembly ready, and says where it is.
-static Outcome prepare(const Work *work, TestTask *task) {
-    const Grading *grading = work->grading;
-    const Test *test = task->test;
-    Entry *entry = &task->entry;
-    Pool *pool = work->pool;
-    *entry = (Entry){.path = test->source, .access = FILES_IN_CURRENT_FOLDER};
-    entry->assignment_folder = grading->writes_for_student ? "." : grading->assignment->folder;
-    if (!work->is_folder && !grading->sandbox) {
-        task->folder = path_folder(pool, work->path);
-        *entry = (Entry){path_name(work->path), FILES_NONE, entry->assignment_folder,
-                         .shown_path = work->path};
-        return (Outcome){VERDICT_PASSED, NULL};
-    }
-    task->folder = grading->sandbox ? work->box.work : work->path;
-    entry->shown_path = path_join(pool, shown_folder(work), test->source);
-    if (work->is_folder && strcmp(shown_folder(work), ".") != 0)
-        entry->include_folder = work->path;
-    Outcome outcome = grading->assignment->compile
-                          ? compile_test(&work->box, grading->assignment, test, &entry->path)
-                          : find_source(pool, task->folder, test->source);
-    if (grading->sandbox && outcome.verdict == VERDICT_PASSED) {
-        describe_made_entry(work, test, entry);
-        if (grading->keep && !test->hidden)
-            keep(work, test, path_join(pool, task->folder, entry->path));
-    }
-    return outcome;
-}
-
-static TestResult grade_test(const Work *work, const Test *test) {
-    if (test->defect)
-        return test_result(
-            work->pool, test, VERDICT_ERROR,
-            pool_printf(work->pool, "%s, which is no fault of the submission", test->defect));
-    TestTask task = {.work = work, .test = test};
-    Outcome outcome = work->outcome;
-    if (outcome.verdict == VERDICT_PASSED)
-        outcome = prepare(work, &task);
-    if (outcome.verdict != VERDICT_PASSED)
-        return test_result(work->pool, test, outcome.verdict, outcome.message);
-    task.result = test_result(work->pool, test, VERDICT_ERROR, "grading was interrupted");
-    tasks_run(work->pool, &(Tasks){&task, 1, 1, judge_in_task, .done = take_result});
-    return task.result;
-}
-
-static Outcome look_at(Work *work) {
-    struct stat status;
-    if (lstat(work->path, &status) != 0)
-        return errno == ENOENT ? (Outcome){VERDICT_MISSING, "nothing was handed in"}
-                               : (Outcome){VERDICT_ERROR, strerror(errno)};
-    if (S_ISLNK(status.st_mode))
-        return (Outcome){VERDICT_MISSING, "the submission is a link, and links are not followed"};
-    work->is_folder = S_ISDIR(status.st_mode);
-    if (!work->is_folder && !S_ISREG(status.st_mode))
-        return (Outcome){VERDICT_MISSING, "the submission is neither a folder nor a regular file"};
-    if (access(work->path, work->is_folder ? R_OK | X_OK : R_OK) != 0)
-        return (Outcome){VERDICT_ERROR, "the grader has no permission to read the submission"};
-    if (work->is_folder && folder_list(work->pool, work->path).count == 0)
-        return (Outcome){VERDICT_MISSING, "the submission is empty"};
-    return (Outcome){VERDICT_PASSED, NULL};
-}
-
-// The box's name is random, and a message has to be the same in every run.
-static const char *without_box(const Box *box, const char *message) {
-    Pool *pool = box->pool;
-    message = string_replace(pool, message, pool_printf(pool, "%s/", box->work), "");
-    message = string_replace(pool, message, box->work, ".");
-    return string_replace(pool, message, box->temporary, "/tmp");
-}
+enum { LEAST_SHARE_MS = 100 };
 
 // Marks the results that no longer hold as errors, and gives whether there are any to grade. It
 // comes before the grading, so that a change made meanwhile is noticed the next time.
@@ -171,8 +17,7 @@ static bool find_what_to_grade(Pool *pool, const Grading *grading, Submission *s
     const Assignment *assignment = grading->assignment;
     uint64_t number = grading->setting;
     if (grading->needs_digests)
-        digest_add_number(&number,
-                          tree_digest(pool, submission->path, assignment->limits.disk_bytes));
+        digest_add_number(&number, gather_digest(pool, assignment, submission));
     const char *digest = digest_text(pool, number);
     bool is_new = submission->tests.count == 0, is_all_graded = true;
     bool has_changed = is_new || strcmp(digest, submission->digest) != 0;
@@ -185,38 +30,143 @@ static bool find_what_to_grade(Pool *pool, const Grading *grading, Submission *s
             result->verdict = VERDICT_ERROR;
         is_all_graded &= result->verdict == VERDICT_ERROR;
     }
+    // Whether a rejection counts depends on the other tests.
+    bool has_any = submission_count(submission, VERDICT_ERROR) > 0;
+    for (size_t i = 0; i < assignment->tests.count && has_any; i++) {
+        const Test *test = &assignment->tests.items[i];
+        if (test->rejection && !is_new &&
+            strcmp(test->digest, submission->tests.items[i].digest) == 0)
+            submission->tests.items[i].verdict = VERDICT_ERROR;
+    }
     if (is_all_graded)
         submission->digest = digest;
-    return submission_count(submission, VERDICT_ERROR) > 0;
+    return has_any;
+}
+
+static Outcome unless_out_of_time(Outcome outcome) {
+    return outcome.verdict == VERDICT_ERROR && tasks_are_past_deadline()
+               ? (Outcome){VERDICT_ERROR,
+                           "the time for grading this submission ran out before this test was done"}
+               : outcome;
+}
+
+// Under a time budget, a test may take half of what is left, so that one which hangs leaves time
+// for the others.
+static TestResult attempt_in_time(const Work *work, const Test *test) {
+    uint64_t now = clock_ms(), left = work->deadline_ms - min_u64(now, work->deadline_ms);
+    tasks_set_deadline(work->deadline_ms ? now + (left > LEAST_SHARE_MS ? left / 2 : 0) : 0);
+    TestResult result = tasks_are_past_deadline() && work->outcome.verdict == VERDICT_PASSED
+                            ? test_result(work->pool, test, VERDICT_ERROR, "")
+                            : attempt_test(work, test);
+    result.message = unless_out_of_time((Outcome){result.verdict, result.message}).message;
+    tasks_set_deadline(0);
+    return result;
+}
+
+static bool is_valid_like(const Test *valid, const Test *rejection, bool needs_same_command) {
+    return !valid->rejection && test_command(valid) &&
+           (!needs_same_command || strcmp(test_command(valid), test_command(rejection)) == 0);
+}
+
+// Whether the command that rejected a source passes some valid test. If no valid test has that very
+// command, any other will do.
+static bool accepts_something(const Work *work, const Submission *submission,
+                              const Test *rejection) {
+    const Assignment *assignment = work->grading->assignment;
+    bool has_any = false;
+    for (int needs_same = 1; needs_same >= 0 && !has_any; needs_same--) {
+        for (size_t i = 0; i < assignment->tests.count; i++) {
+            if (!is_valid_like(&assignment->tests.items[i], rejection, needs_same))
+                continue;
+            if (submission->tests.items[i].verdict == VERDICT_PASSED)
+                return true;
+            has_any = true;
+        }
+        VEC_FOR_EACH (witness, &assignment->witnesses) {
+            if (!is_valid_like(witness, rejection, needs_same))
+                continue;
+            if (attempt_in_time(work, witness).verdict == VERDICT_PASSED)
+                return true;
+            has_any = true;
+        }
+    }
+    return false;
+}
+
+static void check_rejections(const Work *work, Submission *submission) {
+    const Test *asked = NULL;
+    bool accepts = false;
+    for (size_t i = 0; i < submission->tests.count; i++) {
+        const Test *test = &work->grading->assignment->tests.items[i];
+        TestResult *result = &submission->tests.items[i];
+        if (!test->rejection || result->verdict != VERDICT_PASSED)
+            continue;
+        if (!asked || strcmp(test_command(asked), test_command(test)) != 0)
+            accepts = accepts_something(work, submission, asked = test);
+        if (!accepts)
+            *result = test_result(
+                work->pool, test, VERDICT_WRONG,
+                "it was rejected, but that earns nothing until the compiler passes a valid test");
+    }
+}
+
+static void finish_result(const Work *work, const Test *test, TestResult *result) {
+    if (test->twin && result->verdict == VERDICT_PASSED) {
+        TestResult twin = attempt_in_time(work, test->twin);
+        judge_by_twin(work->pool, test, &twin, result);
+    }
+    bool has_run = work->outcome.verdict == VERDICT_PASSED && result->verdict != VERDICT_ERROR;
+    if (test->hint && has_run &&
+        (result->verdict != VERDICT_PASSED || result->score < result->max_score))
+        result->message = pool_printf(work->pool, "%s%shint: %s", result->message,
+                                      result->message[0] ? "\n" : "", test->hint);
+    result->digest = test->digest;
+}
+
+// Hidden tests and twins go last, so that a compiler with somewhere to leave notes has no later
+// chance to print them.
+static void grade_tests(const Work *work, Submission *submission) {
+    const Test *tests = work->grading->assignment->tests.items;
+    TestResult *results = submission->tests.items;
+    bool *is_new = NEW_ARRAY(work->pool, bool, submission->tests.count);
+    for (int hidden = 0; hidden <= 1; hidden++) {
+        for (size_t i = 0; i < submission->tests.count && !tasks_are_stopped(); i++) {
+            if ((tests[i].hidden || tests[i].is_revealed) == hidden &&
+                results[i].verdict == VERDICT_ERROR) {
+                results[i] = attempt_in_time(work, &tests[i]);
+                is_new[i] = true;
+            }
+        }
+    }
+    check_rejections(work, submission);
+    for (size_t i = 0; i < submission->tests.count && !tasks_are_stopped(); i++)
+        if (is_new[i])
+            finish_result(work, &tests[i], &results[i]);
 }
 
 void submission_grade(Pool *pool, const Grading *grading, Submission *submission) {
     const Assignment *assignment = grading->assignment;
     if (!find_what_to_grade(pool, grading, submission))
         return;
-    Work work = {pool, grading, .path = submission->path};
-    work.outcome = look_at(&work);
-    bool has_box = grading->sandbox && work.outcome.verdict == VERDICT_PASSED;
-    if (has_box)
-        work.outcome = box_open(pool, grading->sandbox, &work.box)
-                           ? build_submission(&work.box, assignment, work.path, work.is_folder)
+    Work work = {pool, grading, submission->path,
+                 .deadline_ms = grading->budget_ms ? clock_ms() + grading->budget_ms : 0};
+    tasks_set_deadline(work.deadline_ms);
+    Build build = {.assignment = assignment};
+    work.outcome = gather(pool, assignment, submission, &work.files);
+    if (work.outcome.verdict == VERDICT_PASSED &&
+        (assignment->runs_commands || assignment->has_overlays)) {
+        work.build = &build;
+        work.outcome = box_open(pool, grading->sandbox, &build.box)
+                           ? build_submission(&build, work.files.path, work.files.is_folder)
                            : (Outcome){VERDICT_ERROR, "the grader cannot make a temporary folder"};
-    // Hidden tests go last, so that a compiler with somewhere to leave notes has no later chance to
-    // print them.
-    for (int hidden = 0; hidden <= 1; hidden++) {
-        for (size_t i = 0; i < assignment->tests.count && !tasks_are_stopped(); i++) {
-            const Test *test = &assignment->tests.items[i];
-            TestResult *result = &submission->tests.items[i];
-            if ((test->hidden || test->is_revealed) != hidden || result->verdict != VERDICT_ERROR)
-                continue;
-            *result = grade_test(&work, test);
-            result->digest = test->digest;
-            if (has_box)
-                result->message = without_box(&work.box, result->message);
-        }
     }
-    if (has_box)
-        box_close(&work.box);
+    work.outcome = unless_out_of_time(work.outcome);
+    tasks_set_deadline(0);
+    grade_tests(&work, submission);
+    if (work.build)
+        box_close(&build.box);
+    if (work.files.temporary)
+        tree_remove(work.files.temporary);
     if (tasks_are_stopped())
         submission->tests.count = 0;
 }

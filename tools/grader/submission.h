@@ -8,10 +8,11 @@
 // What every submission of a run is graded with.
 typedef struct {
     const Assignment *assignment;
-    const Sandbox *sandbox; // NULL if the assignment has no command to run.
+    const Sandbox *sandbox; // NULL if no submission has to be copied.
     const char *keep;       // A folder for the assembly that a build or a compiler writes, or NULL.
     // Feedback's commands suppose that all files are in the current folder.
     bool writes_for_student;
+    uint64_t budget_ms; // For each submission, or 0.
     bool needs_digests; // The results are being saved.
     uint64_t setting;   // A digest of the options that can change a result.
 } Grading;

@@ -1,6 +1,7 @@
 #include "tools/grader/tasks.h"
 
 #include "support/vec.h"
+#include "tools/common/clock.h"
 #include "tools/common/output_file.h"
 
 #include <errno.h>
@@ -18,6 +19,7 @@ static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t stop_signal;
 static pid_t parent;   // 0 in the first process.
 static int reply_pipe; // To the parent.
+static uint64_t deadline_ms;
 
 static void note_signal(int number) {
     stop_signal = number;
@@ -39,8 +41,16 @@ void tasks_catch_signals(void) {
     handle_stop_signals(note_signal);
 }
 
+void tasks_set_deadline(uint64_t ms) {
+    deadline_ms = ms;
+}
+
+bool tasks_are_past_deadline(void) {
+    return deadline_ms != 0 && clock_ms() >= deadline_ms;
+}
+
 bool tasks_are_stopped(void) {
-    return stop_signal != 0 || (parent != 0 && getppid() != parent);
+    return stop_signal != 0 || tasks_are_past_deadline() || (parent != 0 && getppid() != parent);
 }
 
 void tasks_obey_signal(void) {

@@ -31,8 +31,12 @@ void tasks_send(Text *reply);
 
 // From now on, Ctrl-C and its like only ask for a stop.
 void tasks_catch_signals(void);
-// Whether such a signal has come, or in a task, whether the process that started it has gone.
+// Whether such a signal has come, or in a task, whether the process that started it has gone; or
+// whether this process's deadline has passed.
 bool tasks_are_stopped(void);
+// By clock_ms. 0 takes it away, and work can then go on.
+void tasks_set_deadline(uint64_t ms);
+bool tasks_are_past_deadline(void);
 // Ends the process by that signal, if one came.
 void tasks_obey_signal(void);
 

@@ -1,6 +1,7 @@
 #include "tools/grader/tree.h"
 
 #include "support/source.h"
+#include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
 #include "tools/grader/digest.h"
@@ -13,13 +14,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum {
-    MAX_DEPTH = 64,
-    ENTRY_BYTES = 4096, // What each name counts for, so that empty files are not free.
-};
 
 // More than any limit, and small enough to add up.
 #define UNMEASURABLE ((uint64_t)1 << 56)
@@ -64,6 +61,45 @@ void folders_make_for(Pool *pool, const char *file) {
     }
 }
 
+bool folder_make_room(Pool *pool, const char *folder, const char *name, uid_t owner) {
+    for (const char *slash = name; (slash = strchr(slash, '/')); slash++) {
+        const char *path = pool_printf(pool, "%s/%.*s", folder, (int)(slash - name), name);
+        struct stat status;
+        if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            continue;
+        unlink(path);
+        if (!folder_make(path, owner))
+            return false;
+    }
+    if (!ends_with(name, "/"))
+        tree_remove(path_join(pool, folder, name));
+    return true;
+}
+
+bool is_file_inside(Pool *pool, const char *folder, const char *name) {
+    struct stat status;
+    const char *real_folder = path_real(pool, folder);
+    const char *real = path_real(pool, path_join(pool, folder, name));
+    return real_folder && real && path_is_within(real, real_folder) && stat(real, &status) == 0 &&
+           S_ISREG(status.st_mode);
+}
+
+const char *folder_make_temporary(Pool *pool) {
+    const char *wanted = getenv("TMPDIR"), *base = wanted ? path_real(pool, wanted) : NULL;
+    return mkdtemp(pool_printf(pool, "%s/simt-files-XXXXXX", base ? base : "/tmp"));
+}
+
+static void times_of(const struct stat *status, struct timespec *modified,
+                     struct timespec *changed) {
+#ifdef __APPLE__
+    *modified = status->st_mtimespec;
+    *changed = status->st_ctimespec;
+#else
+    *modified = status->st_mtim;
+    *changed = status->st_ctim;
+#endif
+}
+
 typedef struct {
     Pool *pool;
     const CopyRules *rules;
@@ -77,21 +113,46 @@ static CopyResult fail(Copy *copy, CopyResult result, const char *path) {
     return errno == ENAMETOOLONG ? COPY_BAD_SOURCE : result;
 }
 
-// Uploading loses the mark that lets a script run, so a submission's scripts get it back.
-static bool copy_contents(const Copy *copy, int from, int to, const struct stat *status) {
-    static char bytes[1 << 16];
+static bool is_script_by_name(const Copy *copy, const char *path) {
+    const char *name = path_name(path), *commands = copy->rules->commands;
+    return ends_with(name, ".sh") || ends_with(name, ".mk") || strcasecmp(name, "makefile") == 0 ||
+           (commands && (strstr(commands, pool_printf(copy->pool, "sh %s ", name)) ||
+                         strstr(commands, pool_printf(copy->pool, "sh ./%s ", name))));
+}
+
+// Drops each CR that comes before a newline, if the first line has one. Gives the new length.
+static size_t mend_line_ends(char *bytes, size_t length) {
+    const char *newline = memchr(bytes, '\n', length);
+    if (!newline || newline == bytes || newline[-1] != '\r')
+        return length;
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++)
+        if (bytes[i] != '\r' || i + 1 == length || bytes[i + 1] != '\n')
+            bytes[kept++] = bytes[i];
+    return kept;
+}
+
+static bool copy_contents(const Copy *copy, const char *path, int from, int to,
+                          const struct stat *status) {
+    static char bytes[1 << 20];
     mode_t mode = (status->st_mode & 0777) | 0600;
-    if (copy->rules->is_submission && pread(from, bytes, 2, 0) == 2 && memcmp(bytes, "#!", 2) == 0)
-        mode |= 0100;
     ssize_t count;
-    while ((count = read(from, bytes, sizeof bytes)) > 0)
-        if (write(to, bytes, (size_t)count) != count)
+    for (bool is_first = true; (count = read(from, bytes, sizeof bytes)) > 0; is_first = false) {
+        Text piece = {.bytes = bytes, .length = (size_t)count};
+        size_t mark = count >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+        bool has_interpreter = piece.length >= mark + 2 && memcmp(bytes + mark, "#!", 2) == 0;
+        if (is_first && copy->rules->is_submission &&
+            (has_interpreter || is_script_by_name(copy, path))) {
+            mode |= has_interpreter || ends_with(path, ".sh") ? S_IXUSR : 0;
+            if (count == status->st_size)
+                piece = (Text){.bytes = bytes + mark,
+                               .length = mend_line_ends(bytes + mark, piece.length - mark)};
+        }
+        if ((errno = write_all(to, &piece)))
             return false;
-#ifdef __APPLE__
-    struct timespec times[2] = {status->st_mtimespec, status->st_mtimespec};
-#else
-    struct timespec times[2] = {status->st_mtim, status->st_mtim};
-#endif
+    }
+    struct timespec times[2];
+    times_of(status, &times[1], &times[0]);
     return count == 0 && fchmod(to, mode) == 0 && futimens(to, times) == 0;
 }
 
@@ -101,7 +162,7 @@ static CopyResult copy_file(Copy *copy, const char *from, const char *to,
     if (source < 0)
         return fail(copy, COPY_BAD_SOURCE, from);
     int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    CopyResult result = target >= 0 && copy_contents(copy, source, target, status)
+    CopyResult result = target >= 0 && copy_contents(copy, from, source, target, status)
                             ? COPY_DONE
                             : fail(copy, COPY_FAILED, to);
     close(source);
@@ -131,11 +192,11 @@ static CopyResult copy_entry(Copy *copy, const char *from, const char *to, unsig
         return fail(copy, COPY_BAD_SOURCE, from);
     if (depth > 0 && is_left_out(copy, from, &status))
         return COPY_DONE;
-    copy->bytes += ENTRY_BYTES + (S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0);
-    if (copy->bytes > copy->rules->most_bytes || depth > MAX_DEPTH) {
+    copy->bytes += TREE_ENTRY_BYTES + (S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0);
+    if (copy->bytes > copy->rules->most_bytes || depth > TREE_MAX_DEPTH) {
         copy->problem =
             pool_printf(copy->pool, "it has more than %" PRIu64 " bytes, or folders %d deep",
-                        copy->rules->most_bytes, MAX_DEPTH);
+                        copy->rules->most_bytes, TREE_MAX_DEPTH);
         return COPY_BAD_SOURCE;
     }
     CopyResult result = COPY_DONE;
@@ -163,32 +224,48 @@ CopyResult tree_copy(Pool *pool, const char *from, const char *to, const CopyRul
     return result;
 }
 
-static uint64_t measure(int parent, const char *name, unsigned depth) {
+typedef struct {
+    uint64_t bytes, stamp;
+} Survey;
+
+static void survey(int parent, const char *name, unsigned depth, Survey *found) {
     struct stat status;
     if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-        return 0;
-    uint64_t bytes = ENTRY_BYTES + (uint64_t)status.st_blocks * 512;
-    if (!S_ISDIR(status.st_mode))
-        return bytes;
-    if (depth > MAX_DEPTH)
-        return UNMEASURABLE;
-    DIR *folder = open_folder(parent, name, O_NOFOLLOW);
+        return;
+    found->bytes +=
+        depth > TREE_MAX_DEPTH ? UNMEASURABLE : TREE_ENTRY_BYTES + (uint64_t)status.st_blocks * 512;
+    struct timespec times[2] = {0};
+    if (depth > 0)
+        times_of(&status, &times[0], &times[1]);
+    uint64_t stamp = hash_bytes(times, sizeof times);
+    digest_add_string(&stamp, name);
+    digest_add_number(&stamp, status.st_ino);
+    digest_add_number(&stamp, status.st_mode);
+    found->stamp += splitmix64(&stamp);
+    DIR *folder = S_ISDIR(status.st_mode) ? open_folder(parent, name, O_NOFOLLOW) : NULL;
     if (!folder)
-        return bytes;
-    for (const char *inner; bytes < UNMEASURABLE && (inner = next_name(folder));)
-        bytes += measure(dirfd(folder), inner, depth + 1);
+        return;
+    for (const char *inner; found->bytes < UNMEASURABLE && (inner = next_name(folder));)
+        survey(dirfd(folder), inner, depth + 1, found);
     closedir(folder);
-    return bytes;
 }
 
 uint64_t tree_bytes(const char *path) {
-    return measure(AT_FDCWD, path, 0);
+    Survey found = {0};
+    survey(AT_FDCWD, path, 0, &found);
+    return found.bytes;
+}
+
+uint64_t tree_stamp(const char *path) {
+    Survey found = {0};
+    survey(AT_FDCWD, path, 0, &found);
+    return found.stamp;
 }
 
 static void add_to_digest(Pool *pool, const char *path, unsigned depth, uint64_t *bytes_left,
                           uint64_t *digest) {
     struct stat status;
-    if (lstat(path, &status) != 0 || depth > MAX_DEPTH)
+    if (lstat(path, &status) != 0 || depth > TREE_MAX_DEPTH)
         return;
     digest_add_number(digest, status.st_mode & (S_IFMT | S_IXUSR));
     Text contents = {.pool = pool};
@@ -238,7 +315,7 @@ static void remove_entry(Removal *removal, int parent, const char *name, unsigne
     if (is_folder && (status.st_mode & S_IRWXU) != S_IRWXU &&
         fchmodat(parent, name, S_IRWXU, 0) != 0)
         return;
-    if (is_folder && depth > MAX_DEPTH) {
+    if (is_folder && depth > TREE_MAX_DEPTH) {
         char lifted[64];
         snprintf(lifted, sizeof lifted, "lifted-%ld-%lu", (long)getpid(), removal->lifted++);
         removal->made_progress |= renameat(parent, name, removal->top, lifted) == 0;

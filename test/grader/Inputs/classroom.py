@@ -1,8 +1,11 @@
 """What the grader's tests share: a kernel, a place to put a class, and a way to grade it."""
 import contextlib
+import io
 import json
 import os
+import tarfile
 import tempfile
+import zipfile
 from pathlib import Path
 
 from command import simt
@@ -33,6 +36,29 @@ def write(files):
         path = Path(name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, contents in files.items():
+            archive.writestr(name, contents)
+    return buffer.getvalue()
+
+
+def tarred(files):
+    """A pair of a type of entry and a target stands for a link."""
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w:gz") as archive:
+        for name, contents in files.items():
+            entry, data = tarfile.TarInfo(name), b""
+            if isinstance(contents, tuple):
+                entry.type, entry.linkname = contents
+            else:
+                data = contents if isinstance(contents, bytes) else contents.encode()
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+    return buffer.getvalue()
 
 
 def read_results(path):

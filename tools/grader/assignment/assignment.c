@@ -1,4 +1,4 @@
-// Reads the keys that apply to a whole assignment.
+// Reads an assignment file from its top.
 #include "tools/grader/assignment/reader.h"
 
 #include "tools/common/paths.h"
@@ -7,115 +7,39 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
-#define MIB ((uint64_t)1 << 20)
-
-static const Limits default_limits = {
-    .cycles = 100000000,
-    .instructions = DEFAULT_MAX_INSTRUCTIONS,
-    .output_bytes = MIB,
-    .memory_bytes = 256 * MIB,
-    .milliseconds = 60000,
-    .build_memory_bytes = 2048 * MIB,
-    .processes = 512,
-    .file_bytes = 128 * MIB,
-    .disk_bytes = 1024 * MIB,
-    .assembly_bytes = 16 * MIB,
-};
-
-static void read_limits(AssignmentReader *reader) {
-    const YamlNode *node = optional_map(
-        reader, reader->assignment->root, "limits",
-        KEYS("cycles", "instructions", "output_bytes", "memory_bytes", "seconds",
-             "build_memory_bytes", "processes", "file_bytes", "disk_bytes", "assembly_bytes"));
-    const uint64_t huge = 1000000000000000;
-    Limits *limits = &reader->assignment->limits;
-    *limits = default_limits;
-    optional_count(reader, node, "cycles", huge, &limits->cycles);
-    optional_count(reader, node, "instructions", huge, &limits->instructions);
-    optional_count(reader, node, "output_bytes", huge, &limits->output_bytes);
-    optional_count(reader, node, "memory_bytes", huge, &limits->memory_bytes);
-    const YamlNode *seconds = yaml_find(node, "seconds");
-    if (seconds)
-        yaml_thousandths(seconds, "seconds", 1, 1000000000, &limits->milliseconds,
-                         reader->diagnostics);
-    optional_count(reader, node, "build_memory_bytes", huge, &limits->build_memory_bytes);
-    optional_count(reader, node, "processes", 1000000, &limits->processes);
-    optional_count(reader, node, "file_bytes", huge, &limits->file_bytes);
-    optional_count(reader, node, "disk_bytes", huge, &limits->disk_bytes);
-    optional_count(reader, node, "assembly_bytes", 256 * MIB, &limits->assembly_bytes);
-}
-
-// A word names an instruction, or a family such as `atom`, and may end with a type: `div.f32`.
-static void forbid(AssignmentReader *reader, const YamlNode *word) {
-    const char *dot = strrchr(word->text, '.');
-    Type type = dot ? type_named(dot + 1, strlen(dot + 1)) : TYPE_COUNT;
-    size_t length = type == TYPE_COUNT ? word->length : (size_t)(dot - word->text);
-    Suggestion near = {.word = word->text};
-    bool is_known = false;
-    for (Opcode opcode = 0; opcode < OP_COUNT; opcode++) {
-        const char *mnemonic = opcode_table[opcode].mnemonic;
-        suggestion_offer(&near, pool_copy(reader->pool, mnemonic, strcspn(mnemonic, ".")));
-        suggestion_offer(&near, mnemonic);
-        if (strncasecmp(mnemonic, word->text, length) != 0 || !strchr(".", mnemonic[length]))
-            continue;
-        uint32_t types = type == TYPE_COUNT ? UINT32_MAX : 1U << type & opcode_table[opcode].types;
-        reader->assignment->rules.forbidden[opcode] |= types;
-        is_known |= types != 0;
-    }
-    if (!is_known) {
-        diag_error(reader->diagnostics, word->span, "there is no instruction '%s'", word->text);
-        diag_suggest(reader->diagnostics, &near);
-    }
-}
-
-static void read_rules(AssignmentReader *reader) {
-    const YamlNode *node = optional_map(
-        reader, reader->assignment->root, "rules",
-        KEYS("max_registers", "named_registers", "forbid", "check", "max_code", "ptx"));
-    Rules *rules = &reader->assignment->rules;
-    rules->named_registers = true;
-    optional_count(reader, node, "max_registers", MAX_REGISTERS, &rules->max_registers);
-    optional_count(reader, node, "max_code", MAX_INSTRUCTIONS, &rules->max_code);
-    optional_flag(reader, node, "named_registers", &rules->named_registers);
-    optional_flag(reader, node, "check", &rules->check);
-    optional_flag(reader, node, "ptx", &rules->ptx);
-    NodeList words = optional_texts(reader, node, "forbid");
-    VEC_FOR_EACH (word, &words)
-        forbid(reader, *word);
-}
-
-static void read_machine(AssignmentReader *reader) {
+static void add_test(AssignmentReader *reader, const YamlNode *node, Map *names) {
     Assignment *assignment = reader->assignment;
-    assignment->machine_name = "toy";
-    optional_text(reader, assignment->root, "machine", &assignment->machine_name);
-    const char *name = assignment->machine_name;
-    if (!machine_builtin(name)) {
-        const char *path = path_join(reader->pool, assignment->folder, name);
-        if (strpbrk(name, "./") || path_real(reader->pool, path))
-            name = path;
-    }
-    if (!machine_load(reader->pool, name, NULL, 0, &assignment->machine, reader->diagnostics))
-        diag_note(reader->diagnostics, yaml_find(assignment->root, "machine")->span,
-                  "the assignment names its machine here");
-    else if (!machine_builtin(name))
-        add_assignment_file(reader, name, NULL);
+    uint64_t shared_digest = reader->digest;
+    unsigned errors = reader->diagnostics->errors;
+    Test test = {.node = node};
+    read_test(reader, &test);
+    if (reader->diagnostics->errors == errors)
+        read_twin(reader, &test);
+    add_node_to_digest(node, &reader->digest);
+    digest_add_number(&reader->digest, machine_digest(test.conditions.machine));
+    test.digest = digest_text(reader->pool, reader->digest);
+    reader->digest = shared_digest;
+    VEC_PUSH(reader->pool, &assignment->tests, test);
+    assignment->is_handout &= !test.hidden && !test.reference && !test.twin;
+    assignment->runs_commands |= test_command(&test) != NULL;
+    assignment->has_overlays |= test.files.count > 0;
+    if (!test.name)
+        return;
+    if (map_find(names, test.name, strlen(test.name)))
+        diag_error(reader->diagnostics, yaml_find(node, "name")->span, "another test is named '%s'",
+                   test.name);
+    map_put(names, test.name, strlen(test.name), 0);
 }
 
-// A shell has its own uses for braces, so only what is nearly a placeholder is refused.
-static void check_placeholders(AssignmentReader *reader) {
-    const char *command = reader->assignment->compile;
-    for (const char *at = command; at && (at = strchr(at, '{')); at++) {
-        Suggestion near = {.word = pool_copy(reader->pool, at, strcspn(at, "}"))};
-        near.word = pool_printf(reader->pool, "%s}", near.word);
-        suggestion_offer(&near, "{source}");
-        suggestion_offer(&near, "{output}");
-        if (near.best && (at == command || at[-1] != '$')) {
-            diag_error(reader->diagnostics, yaml_find(reader->assignment->root, "compile")->span,
-                       "unknown placeholder '%s'", near.word);
-            diag_suggest(reader->diagnostics, &near);
-        }
+// A mistake that the first two tests of a pattern both have is likely to be in all of them.
+static void add_tests(AssignmentReader *reader, const YamlNode *entry, Map *names) {
+    NodeList nodes = expand_test(reader, entry);
+    size_t mistaken = 0;
+    for (size_t i = 0; i < nodes.count && !(i == 2 && mistaken == 2); i++) {
+        unsigned errors = reader->diagnostics->errors;
+        add_test(reader, nodes.items[i], names);
+        mistaken += reader->diagnostics->errors > errors;
     }
 }
 
@@ -130,23 +54,24 @@ static void read_tests(AssignmentReader *reader) {
         return;
     }
     Map names = {.pool = reader->pool};
-    uint64_t shared_digest = reader->digest;
-    assignment->is_handout = true;
-    VEC_FOR_EACH (entry, &list->entries) {
-        Test test = {.node = entry->value};
-        reader->digest = shared_digest;
-        read_test(reader, entry->value, &test);
-        add_node_to_digest(test.node, &reader->digest);
-        test.digest = digest_text(reader->pool, reader->digest);
-        assignment->is_handout &= !test.hidden && !test.reference;
-        VEC_PUSH(reader->pool, &assignment->tests, test);
-        if (!test.name)
-            continue;
-        if (map_find(&names, test.name, strlen(test.name)))
-            diag_error(reader->diagnostics, yaml_find(test.node, "name")->span,
-                       "another test is named '%s'", test.name);
-        map_put(&names, test.name, strlen(test.name), 0);
+    VEC_FOR_EACH (entry, &list->entries)
+        if (check_keys(reader, entry->value, IN_TEST))
+            add_tests(reader, entry->value, &names);
+}
+
+static const char *wording_of(Pool *pool, const Assignment *assignment) {
+    Text text = {.pool = pool};
+    text_printf(&text, " %s ", assignment->build ? assignment->build : "");
+    VEC_FOR_EACH (overlay, &assignment->overlays)
+        text_printf(&text, "%s ", overlay->place);
+    VEC_FOR_EACH (test, &assignment->tests) {
+        const char *words = test_command(test) ? test_command(test) : test->source;
+        if (words && !strstr(text.bytes, pool_printf(pool, " %s ", words)))
+            text_printf(&text, "%s ", words);
     }
+    for (char *at = text.bytes; (at = strpbrk(at, "\t\n;&|<>()\"'")); at++)
+        *at = ' ';
+    return text.bytes;
 }
 
 // This comes first, because a later format may have keys that would only be called unknown.
@@ -165,25 +90,24 @@ static bool check_format(AssignmentReader *reader) {
 static void read_root(AssignmentReader *reader) {
     Assignment *assignment = reader->assignment;
     const YamlNode *root = assignment->root;
-    if (!check_format(reader) ||
-        !yaml_check_keys(root, "an assignment",
-                         KEYS("format", "name", "machine", "setup", "build", "compile", "rules",
-                              "limits", "tests"),
-                         reader->diagnostics))
+    if (!check_format(reader) || !check_keys(reader, root, IN_ASSIGNMENT))
         return;
     optional_text(reader, root, "name", &assignment->name);
     optional_text(reader, root, "setup", &assignment->setup);
     optional_text(reader, root, "build", &assignment->build);
-    optional_text(reader, root, "compile", &assignment->compile);
-    check_placeholders(reader);
-    read_machine(reader);
-    read_rules(reader);
-    read_limits(reader);
+    assignment->conditions = default_conditions;
+    read_conditions(reader, root, &assignment->conditions);
+    assignment->overlays = read_overlays(reader, root);
+    assignment->runs_commands = assignment->build;
+    assignment->has_overlays = assignment->overlays.count > 0;
+    assignment->is_handout = true;
     digest_add_string(&reader->digest, SIMT_VERSION);
-    digest_add_number(&reader->digest, machine_digest(&assignment->machine));
-    for (const char *const *key = KEYS("build", "compile", "rules", "limits"); *key; key++)
+    for (const char *const *key =
+             KEYS("build", "compile", "files", "rules", "limits", "whitespace");
+         *key; key++)
         add_node_to_digest(yaml_find(root, *key), &reader->digest);
     read_tests(reader);
+    assignment->wording = wording_of(reader->pool, assignment);
 }
 
 Assignment *assignment_read(Pool *pool, const char *path, Diagnostics *diagnostics) {
@@ -205,5 +129,9 @@ Assignment *assignment_read(Pool *pool, const char *path, Diagnostics *diagnosti
     VEC_PUSH(pool, &assignment->files, path);
     if (assignment->root)
         read_root(&(AssignmentReader){pool, diagnostics, assignment, 0});
+    else if (strstr(source->text, "/{stem}") || strstr(source->text, " {stem}."))
+        diag_hint(
+            diagnostics,
+            "YAML needs quotes around a name with {stem} in it, as in {file: \"suite/{stem}.in\"}");
     return diagnostics->errors == errors ? assignment : NULL;
 }

@@ -2,34 +2,58 @@
 #include "tools/grader/assignment/reader.h"
 
 #include "formats/data.h"
+#include "tools/common/strings.h"
 
 #include <ctype.h>
+#include <regex.h>
 #include <string.h>
 #include <strings.h>
 
-static Expectation *find_or_add(AssignmentReader *reader, Test *test, const char *name,
-                                const Variable *variable) {
+const char *const fault_names[] = {
+    [FAULT_CLASS_OTHER] = "any", [FAULT_CLASS_DIVIDE] = "divide", [FAULT_CLASS_BOUNDS] = "bounds",
+    [FAULT_CLASS_TRAP] = "trap", [FAULT_CLASS_STACK] = "stack",   NULL};
+
+static Expectation *find_or_add(AssignmentReader *reader, Test *test, Expectation wanted) {
     VEC_FOR_EACH (expectation, &test->expectations)
-        if (expectation->variable == variable)
+        if (expectation->kind == wanted.kind && expectation->variable == wanted.variable)
             return expectation;
-    VEC_PUSH(reader->pool, &test->expectations, (Expectation){.name = name, .variable = variable});
+    VEC_PUSH(reader->pool, &test->expectations, wanted);
     return VEC_LAST(&test->expectations);
+}
+
+static const Expectation printed = {EXPECT_STDOUT, .name = "stdout"};
+static const Expectation exit_code = {EXPECT_EXIT, .name = "exit"};
+
+static Expectation of_global(const Variable *variable) {
+    return (Expectation){EXPECT_GLOBAL, variable->name, .variable = variable};
+}
+
+// Any name but stdout means a global first of all.
+static const Variable *global_named(const Test *test, const char *name) {
+    uint32_t index = program_find_variable(test->inputs, name);
+    return index == NO_INDEX || strcmp(name, printed.name) == 0
+               ? NULL
+               : &test->inputs->variables.items[index];
 }
 
 // NULL after an error.
 static Expectation *expectation_named(AssignmentReader *reader, Test *test, const YamlNode *name) {
-    if (strcmp(name->text, "stdout") == 0)
-        return find_or_add(reader, test, name->text, NULL);
+    const Variable *variable = global_named(test, name->text);
+    if (variable)
+        return find_or_add(reader, test, of_global(variable));
+    if (strcmp(name->text, printed.name) == 0)
+        return find_or_add(reader, test, printed);
+    if (strcmp(name->text, exit_code.name) == 0)
+        return find_or_add(reader, test, exit_code);
     Suggestion near = {.word = name->text};
-    suggestion_offer(&near, "stdout");
-    VEC_FOR_EACH (variable, &test->inputs->variables) {
-        if (strcmp(variable->name, name->text) == 0)
-            return find_or_add(reader, test, name->text, variable);
-        suggestion_offer(&near, variable->name);
-    }
+    VEC_FOR_EACH (declared, &test->inputs->variables)
+        suggestion_offer(&near, declared->name);
     diag_error(reader->diagnostics, name->span, "this test compares '%s' but does not declare it",
                name->text);
-    if (!diag_suggest(reader->diagnostics, &near))
+    // In a test of kernels, a name such as `input` or `output` is more likely to be a global's.
+    bool is_likely_global = test->launches.count > 0 && ends_with(name->text, "put");
+    if (is_likely_global ? !diag_suggest(reader->diagnostics, &near)
+                         : !hint_at_key(reader, &near, IN_EXPECT))
         diag_hint(reader->diagnostics, "add it to 'globals', so that a submission cannot give the "
                                        "answer as its initial value");
     return NULL;
@@ -37,14 +61,59 @@ static Expectation *expectation_named(AssignmentReader *reader, Test *test, cons
 
 static void read_printed_text(AssignmentReader *reader, const YamlNode *node,
                               Expectation *expectation) {
-    Text text = {.pool = reader->pool};
-    const YamlNode *file = yaml_find(node, "file");
-    if (file && yaml_check_keys(node, "stdout", KEYS("file"), reader->diagnostics))
-        read_named_file(reader, file, &text);
-    else if (!file && yaml_expect(node, "stdout", YAML_TEXT, reader->diagnostics))
-        text_append(&text, node->text, node->length);
+    Text text = read_text_or_file(reader, node, "stdout");
     expectation->wanted = (const uint8_t *)text_string(&text);
     expectation->length = text.length;
+}
+
+static void read_exit_code(AssignmentReader *reader, const YamlNode *node,
+                           Expectation *expectation) {
+    if (node->kind == YAML_MAP) {
+        Text text = read_text_or_file(reader, node, "exit");
+        const Source *source = source_new(reader->pool, "", text_string(&text), text.length);
+        node =
+            node_of_text(reader->pool, node->span, trim(pool_string(reader->pool, source->text)));
+    }
+    double value = 0;
+    if (yaml_double(node, "exit", INT32_MIN, INT32_MAX, &value, reader->diagnostics) &&
+        value != (int32_t)value)
+        diag_error(reader->diagnostics, node->span, "exit must be a whole number");
+    expectation->wanted = pool_copy(reader->pool, &(int32_t){(int32_t)value}, sizeof(int32_t));
+    expectation->length = sizeof(int32_t);
+}
+
+static void read_faults(AssignmentReader *reader, const YamlNode *expect, Test *test) {
+    NodeList names = optional_texts(reader, expect, "fault");
+    unsigned class;
+    VEC_FOR_EACH (name, &names)
+        if (yaml_choice(*name, "fault", fault_names, &class, reader->diagnostics))
+            test->faults |= class == FAULT_CLASS_OTHER ? ~0U : 1U << class;
+}
+
+// The pattern is the value of `message`, or stands in place of `true`.
+static void read_rejection(AssignmentReader *reader, const YamlNode *expect, Test *test) {
+    const YamlNode *node = yaml_find(expect, "rejected"),
+                   *pattern = optional_key(expect, "message");
+    bool is_rejected = true;
+    if (!yaml_bool(node, "rejected", &is_rejected, &(Diagnostics){.text.pool = reader->pool}))
+        pattern = node;
+    if (!is_rejected)
+        return;
+    test->rejection = "";
+    if (!test_command(test))
+        diag_error(reader->diagnostics, node->span,
+                   "there is no 'compile' or 'command' to reject this source");
+    if (!pattern ||
+        !yaml_text(pattern, "a message's pattern", &test->rejection, reader->diagnostics))
+        return;
+    regex_t compiled;
+    int error = regcomp(&compiled, test->rejection, REG_EXTENDED | REG_NOSUB);
+    char reason[100];
+    if (error && regerror(error, &compiled, reason, sizeof reason))
+        diag_error(reader->diagnostics, pattern->span, "this is not a regular expression: %s",
+                   reason);
+    else
+        regfree(&compiled);
 }
 
 // "inf", "-inf" or "nan", however YAML or a data file spells it; otherwise NULL.
@@ -95,16 +164,41 @@ static void read_values(AssignmentReader *reader, const YamlNode *node, Expectat
     pool_free(file.bytes);
 }
 
+static bool is_key(const Test *test, const YamlEntry *entry, const char *key) {
+    return strcmp(entry->key->text, key) == 0 && !global_named(test, key);
+}
+
 static void read_expect(AssignmentReader *reader, Test *test, const YamlNode *map) {
     if (!yaml_expect(map, "expect", YAML_MAP, reader->diagnostics))
         return;
     VEC_FOR_EACH (entry, &map->entries) {
-        Expectation *expectation = expectation_named(reader, test, entry->key);
-        if (expectation && expectation->variable)
+        Expectation *expectation = NULL;
+        if (is_key(test, entry, "fault"))
+            read_faults(reader, map, test);
+        else if (is_key(test, entry, "rejected"))
+            read_rejection(reader, map, test);
+        else if (!is_key(test, entry, "message"))
+            expectation = expectation_named(reader, test, entry->key);
+        else if (!yaml_find(map, "rejected"))
+            diag_error(reader->diagnostics, entry->key->span,
+                       "'message' goes with 'rejected: true'");
+        if (expectation && expectation->kind == EXPECT_GLOBAL)
             read_values(reader, entry->value, expectation);
-        else if (expectation)
+        else if (expectation && expectation->kind == EXPECT_STDOUT)
             read_printed_text(reader, entry->value, expectation);
+        else if (expectation)
+            read_exit_code(reader, entry->value, expectation);
     }
+    bool has_exit = false, has_results = test->faults;
+    VEC_FOR_EACH (expectation, &test->expectations)
+        *(expectation->kind == EXPECT_EXIT ? &has_exit : &has_results) = true;
+    if (test->rejection && has_results)
+        diag_error(reader->diagnostics, map->span,
+                   "a source that is rejected has no program to run");
+    else if (test->faults && (has_exit || test->command))
+        diag_error(reader->diagnostics, map->span,
+                   test->command ? "only a program can fault, not a command"
+                                 : "a program that faults has no exit code");
 }
 
 void read_test_expectations(AssignmentReader *reader, Test *test) {
@@ -121,6 +215,8 @@ void read_test_expectations(AssignmentReader *reader, Test *test) {
     if (expect || yaml_find(test->node, "compare") || !has_reference)
         return;
     VEC_FOR_EACH (variable, &test->inputs->variables)
-        find_or_add(reader, test, variable->name, variable);
-    find_or_add(reader, test, "stdout", NULL);
+        find_or_add(reader, test, of_global(variable));
+    find_or_add(reader, test, printed);
+    if (!global_named(test, exit_code.name))
+        find_or_add(reader, test, exit_code);
 }

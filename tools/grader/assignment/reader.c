@@ -4,15 +4,19 @@
 #include "tools/common/paths.h"
 #include "tools/grader/digest.h"
 
+#include <unistd.h>
+
 const YamlNode *optional_key(const YamlNode *map, const char *key) {
     const YamlNode *node = yaml_find(map, key);
     return node && node->kind != YAML_NOTHING ? node : NULL;
 }
 
 const YamlNode *optional_map(AssignmentReader *reader, const YamlNode *map, const char *key,
-                             const char *const *keys) {
+                             Section section) {
     const YamlNode *node = optional_key(map, key);
-    return node && yaml_check_keys(node, key, keys, reader->diagnostics) ? node : NULL;
+    if (node)
+        check_keys(reader, node, section);
+    return node && node->kind == YAML_MAP ? node : NULL;
 }
 
 void optional_text(AssignmentReader *reader, const YamlNode *map, const char *key,
@@ -33,6 +37,13 @@ void optional_count(AssignmentReader *reader, const YamlNode *map, const char *k
     const YamlNode *node = yaml_find(map, key);
     if (node)
         yaml_unsigned(node, key, 1, most, value, reader->diagnostics);
+}
+
+void optional_real(AssignmentReader *reader, const YamlNode *map, const char *key, double most,
+                   double *value) {
+    const YamlNode *node = yaml_find(map, key);
+    if (node)
+        yaml_double(node, key, 0, most, value, reader->diagnostics);
 }
 
 NodeList optional_texts(AssignmentReader *reader, const YamlNode *map, const char *key) {
@@ -78,13 +89,19 @@ const char *read_named_file(AssignmentReader *reader, const YamlNode *node, Text
     return NULL;
 }
 
-void add_node_to_digest(const YamlNode *node, uint64_t *digest) {
-    digest_add_number(digest, node ? node->entries.count + 1 : 0);
-    if (!node)
-        return;
-    digest_add_bytes(digest, node->text, node->length);
-    VEC_FOR_EACH (entry, &node->entries) {
-        add_node_to_digest(entry->key, digest);
-        add_node_to_digest(entry->value, digest);
+Text read_text_or_file(AssignmentReader *reader, const YamlNode *node, const char *what) {
+    Text text = {.pool = reader->pool};
+    if (node->kind == YAML_MAP && node->entries.count > 0) {
+        if (check_keys(reader, node, IN_FILE))
+            read_named_file(reader, yaml_find(node, "file"), &text);
+    } else if (yaml_expect(node, what, YAML_TEXT, reader->diagnostics)) {
+        text_append(&text, node->text, node->length);
+        if (strchr(node->text, '.') && node->text[strspn(node->text, "./")] &&
+            access(path_join(reader->pool, reader->assignment->folder, node->text), F_OK) == 0) {
+            diag_warning(reader->diagnostics, node->span, "this is taken as the text of %s", what);
+            diag_hint(reader->diagnostics, "to read the file of that name, write {file: \"%s\"}",
+                      node->text);
+        }
     }
+    return text;
 }

@@ -1,15 +1,10 @@
 // Reads one test of an assignment: its files, its points and its bounds.
 #include "tools/grader/assignment/reader.h"
 
+#include "tools/grader/results/results.h"
+
 #include <float.h>
 #include <string.h>
-
-static void optional_real(AssignmentReader *reader, const YamlNode *map, const char *key,
-                          double most, double *value) {
-    const YamlNode *node = yaml_find(map, key);
-    if (node)
-        yaml_double(node, key, 0, most, value, reader->diagnostics);
-}
 
 static Points read_points(AssignmentReader *reader, const YamlNode *map) {
     double points = 1;
@@ -66,8 +61,7 @@ static void read_statistics(AssignmentReader *reader, const YamlNode *node, Stat
 }
 
 static void read_speed(AssignmentReader *reader, Test *test) {
-    const YamlNode *node = optional_map(reader, test->node, "speed",
-                                        KEYS("points", "full", "zero", "cycles", "statistics"));
+    const YamlNode *node = optional_map(reader, test->node, "speed", IN_SPEED);
     Speed *speed = &test->speed;
     if (!node || !require(reader, node, "speed", "points"))
         return;
@@ -86,13 +80,17 @@ static void read_speed(AssignmentReader *reader, Test *test) {
 }
 
 static void read_source(AssignmentReader *reader, Test *test) {
-    if (!require(reader, test->node, "a test", "source"))
+    if ((test->command && !yaml_find(test->node, "source")) ||
+        !require(reader, test->node, "a test", "source"))
         return;
     const YamlNode *node = yaml_find(test->node, "source");
     if (!yaml_text(node, "source", &test->source, reader->diagnostics))
         return;
-    if (reader->assignment->compile) {
+    if (test_command(test)) {
         read_named_file(reader, node, NULL);
+    } else if (strchr(test->source, '*')) {
+        diag_error(reader->diagnostics, node->span, "a pattern needs 'compile' or 'command'");
+        diag_hint(reader->diagnostics, "without them, 'source' names one file in the submission");
     } else if (test->source[0] == '/' || strncmp(test->source, "../", 3) == 0) {
         diag_error(reader->diagnostics, node->span, "this lies outside a submission");
         diag_hint(reader->diagnostics,
@@ -100,14 +98,43 @@ static void read_source(AssignmentReader *reader, Test *test) {
     }
 }
 
-void read_test(AssignmentReader *reader, const YamlNode *node, Test *test) {
-    if (!yaml_check_keys(node, "a test",
-                         KEYS("name", "source", "defines", "globals", "launch", "reference",
-                              "compare", "expect", "tolerance", "points", "speed", "max", "hidden"),
-                         reader->diagnostics))
-        return;
+static void refuse_keys(AssignmentReader *reader, const Test *test, const char *const *keys,
+                        const char *reason) {
+    VEC_FOR_EACH (entry, &test->node->entries)
+        for (const char *const *key = keys; *key; key++)
+            if (strcmp(entry->key->text, *key) == 0 && entry->value->kind != YAML_NOTHING)
+                diag_error(reader->diagnostics, entry->key->span, "'%s' is of no use in a test %s",
+                           *key, reason);
+}
+
+static void check_combination(AssignmentReader *reader, const Test *test) {
+    if (test->command)
+        refuse_keys(reader, test, KEYS("compile", "globals", "launch", "reference", "speed", "max"),
+                    "of what a command prints");
+    else if (test->rejection)
+        refuse_keys(reader, test, KEYS("reference", "speed", "max"),
+                    "whose source must be rejected");
+    else if (test->faults)
+        refuse_keys(reader, test, KEYS("speed", "max"), "that must fault");
+}
+
+void read_test(AssignmentReader *reader, Test *test) {
+    const YamlNode *node = test->node;
     if (require(reader, node, "a test", "name"))
         optional_text(reader, node, "name", &test->name);
+    test->name = test->name ? name_as_text(reader->pool, test->name) : NULL;
+    optional_text(reader, node, "group", &test->group);
+    optional_text(reader, node, "hint", &test->hint);
+    optional_text(reader, node, "command", &test->command);
+    check_placeholders(reader, optional_key(node, "command"));
+    test->conditions = reader->assignment->conditions;
+    read_conditions(reader, node, &test->conditions);
+    test->files = read_overlays(reader, node);
+    const YamlNode *input = optional_key(node, "stdin");
+    if (input) {
+        Text text = read_text_or_file(reader, input, "stdin");
+        test->input = pool_copy(reader->pool, &text, sizeof text);
+    }
     read_source(reader, test);
     const YamlNode *reference = optional_key(node, "reference");
     if (reference)
@@ -115,12 +142,12 @@ void read_test(AssignmentReader *reader, const YamlNode *node, Test *test) {
     read_test_inputs(reader, test);
     if (test->inputs)
         read_test_expectations(reader, test);
-    const YamlNode *tolerance =
-        optional_map(reader, node, "tolerance", KEYS("relative", "absolute"));
+    const YamlNode *tolerance = optional_map(reader, node, "tolerance", IN_TOLERANCE);
     optional_real(reader, tolerance, "relative", DBL_MAX, &test->relative);
     optional_real(reader, tolerance, "absolute", DBL_MAX, &test->absolute);
     test->points = read_points(reader, node);
     read_speed(reader, test);
     read_bounds(reader, test);
     optional_flag(reader, node, "hidden", &test->hidden);
+    check_combination(reader, test);
 }

@@ -3,22 +3,20 @@
 #include "tools/grader/export/export.h"
 
 #include "formats/data.h"
+#include "support/arith.h"
 #include "support/map.h"
-#include "support/unicode.h"
-#include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
+#include "tools/grader/assignment/nodes.h"
+#include "tools/grader/export/yaml_writer.h"
 #include "tools/grader/judge/speed.h"
-#include "tools/grader/overwrite.h"
-#include "tools/grader/tree.h"
+#include "tools/grader/results/results.h"
 #include "vm/machine/keys.h"
 
 #include <inttypes.h>
-#include <string.h>
-#include <strings.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-enum { LONGEST_INLINE_OUTPUT = 400 };
+enum { LONGEST_INLINE_TEXT = 400 };
 
 typedef struct {
     Pool *pool;
@@ -27,73 +25,33 @@ typedef struct {
     ExportFiles *files;
     Map names;  // Those in use.
     Map copied; // From a name as the original has it to its index among the files.
-    Text yaml;
 } Export;
 
-static void add_quoted(Text *yaml, const char *bytes, size_t length) {
-    text_add_char(yaml, '"');
-    for (const char *end = bytes + length; bytes < end;) {
-        Character character = utf8_decode(bytes, end);
-        if (character.code == '\n')
-            text_add(yaml, "\\n");
-        else if (character.code == '"' || character.code == '\\')
-            text_printf(yaml, "\\%c", *bytes);
-        else if (character.code >= ' ' && character.code <= '~')
-            text_add_char(yaml, *bytes);
-        else
-            text_printf(yaml, "\\U%08" PRIx32, character.code);
-        bytes += character.length;
-    }
-    text_add_char(yaml, '"');
+static void set_text(const Export *export, YamlNode *map, const char *key, const char *text) {
+    if (text)
+        node_set(export->pool, map, key, node_of_text(export->pool, NO_SPAN, text));
 }
 
-static void add_string(Text *yaml, const char *string) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-";
-    if (string[0] && string[0] != '-' && !string[strspn(string, plain)] &&
-        strcasecmp(string, "null") != 0)
-        text_add(yaml, string);
-    else
-        add_quoted(yaml, string, strlen(string));
+static void set_count(const Export *export, YamlNode *map, const char *key, uint64_t count) {
+    set_text(export, map, key, pool_printf(export->pool, "%" PRIu64, count));
 }
 
-static void add_node(Text *yaml, const YamlNode *node) {
-    if (node->kind == YAML_NOTHING) {
-        text_add(yaml, "null");
-    } else if (node->kind == YAML_TEXT) {
-        add_string(yaml, node->text);
-    } else {
-        text_add_char(yaml, node->kind == YAML_MAP ? '{' : '[');
-        VEC_FOR_EACH (entry, &node->entries) {
-            text_add(yaml, entry == node->entries.items ? "" : ", ");
-            if (entry->key) {
-                add_string(yaml, entry->key->text);
-                text_add(yaml, ": ");
-            }
-            add_node(yaml, entry->value);
-        }
-        text_add_char(yaml, node->kind == YAML_MAP ? '}' : ']');
-    }
-}
-
-static void add_field(Text *yaml, const char *start, const char *value) {
-    text_add(yaml, start);
-    add_string(yaml, value);
-    text_add_char(yaml, '\n');
+static YamlNode *set_new(const Export *export, YamlNode *map, const char *key, YamlKind kind) {
+    YamlNode *node = node_new(export->pool, NO_SPAN, kind);
+    node_set(export->pool, map, key, node);
+    return node;
 }
 
 // `keys` ends with NULL.
-static void copy_keys(Text *yaml, const char *indent, const YamlNode *map,
+static void copy_keys(const Export *export, const YamlNode *from, YamlNode *to,
                       const char *const *keys) {
-    for (; *keys; keys++) {
-        const YamlNode *node = yaml_find(map, *keys);
-        if (!node)
-            continue;
-        text_printf(yaml, "%s%s: ", indent, *keys);
-        add_node(yaml, node);
-        text_add_char(yaml, '\n');
-    }
+    for (; *keys; keys++)
+        if (yaml_find(from, *keys))
+            node_set(export->pool, to, *keys, yaml_find(from, *keys));
 }
+
+#define COPY_KEYS(export, from, to, ...)                                                           \
+    copy_keys(export, from, to, (const char *const[]){__VA_ARGS__, NULL})
 
 // Adds an empty file, with a name as near to the one wanted as is free and stays inside the copy.
 static ExportFile *add_file(Export *export, const char *wanted) {
@@ -101,7 +59,7 @@ static ExportFile *add_file(Export *export, const char *wanted) {
         wanted = up + strlen("../");
     while (wanted[0] == '/' || strncmp(wanted, "./", 2) == 0)
         wanted++;
-    const char *name = wanted;
+    const char *name = wanted = name_as_text(export->pool, wanted);
     for (unsigned number = 2; map_find(&export->names, name, strlen(name)); number++)
         name = pool_printf(export->pool, "%u/%s", number, wanted);
     map_put(&export->names, name, strlen(name), 0);
@@ -109,19 +67,47 @@ static ExportFile *add_file(Export *export, const char *wanted) {
     return VEC_LAST(export->files);
 }
 
+// The file of the copy that stands for one of the original's. `is_new` if it has yet to be filled.
+static ExportFile *file_for(Export *export, const char *name, bool *is_new) {
+    const uint64_t *index = map_find(&export->copied, name, strlen(name));
+    *is_new = !index;
+    if (index)
+        return &export->files->items[*index];
+    map_put(&export->copied, name, strlen(name), export->files->count);
+    return add_file(export, name[0] == '/' ? path_name(name) : name);
+}
+
 // Gives the name that the file has in the copy.
 static const char *copy_file(void *context, const char *name) {
     Export *export = context;
-    const uint64_t *index = map_find(&export->copied, name, strlen(name));
-    if (index)
-        return export->files->items[*index].name;
-    map_put(&export->copied, name, strlen(name), export->files->count);
-    ExportFile *file = add_file(export, name[0] == '/' ? path_name(name) : name);
+    bool is_new;
+    ExportFile *file = file_for(export, name, &is_new);
     const char *path = path_join(export->pool, export->assignment->folder, name);
-    const char *problem = file_read(path, MAX_DATA_FILE_BYTES, &file->contents);
+    const char *problem = is_new ? file_read(path, MAX_DATA_FILE_BYTES, &file->contents) : NULL;
     if (problem)
         diag_error(export->diagnostics, NO_SPAN, "cannot read '%s': %s", path, problem);
+    struct stat status;
+    file->is_executable = stat(path, &status) == 0 && status.st_mode & S_IXUSR;
     return file->name;
+}
+
+static void copy_machine(Export *export, const Conditions *conditions, YamlNode *to) {
+    const char *name = conditions->machine_name;
+    if (!machine_builtin(name)) {
+        bool is_new;
+        ExportFile *file = file_for(export, name, &is_new);
+        if (is_new)
+            machine_print_yaml(conditions->machine, &file->contents);
+        name = file->name;
+    }
+    set_text(export, to, "machine", name);
+}
+
+static void copy_overlays(Export *export, const OverlayList *overlays, YamlNode *to) {
+    YamlNode *map = overlays->count > 0 ? set_new(export, to, "files", YAML_MAP) : NULL;
+    VEC_FOR_EACH (overlay, overlays)
+        set_text(export, map, name_as_text(export->pool, overlay->place),
+                 copy_file(export, overlay->name));
 }
 
 static ExportFile *add_expected_file(Export *export, const Test *test, const char *name,
@@ -131,180 +117,131 @@ static ExportFile *add_expected_file(Export *export, const Test *test, const cha
                                         string_replace(export->pool, stem, "/", "_"), extension));
 }
 
-static bool suits_a_line(const Expectation *output) {
-    for (size_t i = 0; i < output->length; i++)
-        if (output->wanted[i] > '~')
-            return false;
-    return output->length <= LONGEST_INLINE_OUTPUT;
+static void set_text_or_file(Export *export, const Test *test, YamlNode *map, const char *key,
+                             const char *bytes, size_t length) {
+    bool suits_a_line = length <= LONGEST_INLINE_TEXT;
+    for (size_t i = 0; i < length && suits_a_line; i++)
+        suits_a_line = bytes[i] && (unsigned char)bytes[i] <= '~';
+    if (suits_a_line) {
+        set_text(export, map, key, pool_copy(export->pool, bytes, length));
+        return;
+    }
+    ExportFile *file = add_expected_file(export, test, key, "txt");
+    text_append(&file->contents, bytes, length);
+    set_text(export, set_new(export, map, key, YAML_MAP), "file", file->name);
 }
 
-static void add_expectation(Export *export, const Test *test, const Expectation *expectation) {
-    Text *yaml = &export->yaml;
+static void copy_expectation(Export *export, const Test *test, const Expectation *expectation,
+                             YamlNode *expect) {
     const Variable *variable = expectation->variable;
-    text_add(yaml, "      ");
-    add_string(yaml, expectation->name);
-    if (variable) {
+    if (expectation->kind == EXPECT_GLOBAL) {
         const char *extension = data_write_error("any.npy", variable) ? "bin" : "npy";
         ExportFile *file = add_expected_file(export, test, expectation->name, extension);
         data_write(file->name, variable, expectation->wanted, &file->contents);
-        add_field(yaml, ": ", file->name);
-    } else if (suits_a_line(expectation)) {
-        text_add(yaml, ": ");
-        add_quoted(yaml, (const char *)expectation->wanted, expectation->length);
-        text_add_char(yaml, '\n');
+        set_text(export, expect, expectation->name, file->name);
+    } else if (expectation->kind == EXPECT_STDOUT) {
+        set_text_or_file(export, test, expect, "stdout", (const char *)expectation->wanted,
+                         expectation->length);
     } else {
-        ExportFile *file = add_expected_file(export, test, expectation->name, "txt");
-        text_append(&file->contents, expectation->wanted, expectation->length);
-        add_field(yaml, ":\n        file: ", file->name);
+        int32_t code;
+        memcpy(&code, expectation->wanted, sizeof code);
+        set_text(export, expect, "exit", pool_printf(export->pool, "%" PRId32, code));
     }
 }
 
-static void add_speed(Text *yaml, const Test *test) {
-    text_add(yaml, "    speed:\n");
-    copy_keys(yaml, "      ", yaml_find(test->node, "speed"),
-              (const char *const[]){"points", "full", "zero", NULL});
-    text_printf(yaml, "      cycles: %" PRIu64 "\n      statistics: {", test->speed.cycles);
-    const StatisticList *list = &test->speed.statistics;
-    const char *separator = "";
-    for (const Statistic *each = list->items; each < list->items + list->count; each++) {
-        if (speed_shows(each->key)) {
-            text_printf(yaml, "%s%s: %" PRIu64, separator, each->key, each->count);
-            separator = ", ";
-        }
-    }
-    text_add(yaml, "}\n");
-}
-
-static void add_test(Export *export, const Test *test) {
-    Text *yaml = &export->yaml;
-    add_field(yaml, "  - name: ", test->name);
-    add_field(yaml, "    source: ",
-              export->assignment->compile ? copy_file(export, test->source) : test->source);
-    text_add(yaml, test->globals.count ? "    globals:\n" : "");
+// What a test and its twin each have of their own.
+static void copy_inputs_and_answers(Export *export, const Test *test, YamlNode *to) {
+    set_text(export, to, "source",
+             test->source && test_command(test) ? copy_file(export, test->source) : test->source);
+    YamlNode *globals = test->globals.count > 0 ? set_new(export, to, "globals", YAML_LIST) : NULL;
     VEC_FOR_EACH (global, &test->globals)
-        add_field(yaml, "      - ", global_with_file(export->pool, *global, copy_file, export));
-    copy_keys(
-        yaml, "    ", test->node,
-        (const char *const[]){"defines", "launch", "tolerance", "points", "max", "hidden", NULL});
-    text_add(yaml, "    expect:\n");
+        node_add_text(export->pool, globals,
+                      global_with_file(export->pool, *global, copy_file, export));
+    COPY_KEYS(export, test->node, to, "defines", "launch", "tolerance");
+    const YamlNode *file = yaml_find(yaml_find(test->node, "stdin"), "file");
+    if (file)
+        set_text(export, set_new(export, to, "stdin", YAML_MAP), "file",
+                 copy_file(export, file->text));
+    else
+        COPY_KEYS(export, test->node, to, "stdin");
+    YamlNode *expect = set_new(export, to, "expect", YAML_MAP);
+    COPY_KEYS(export, yaml_find(test->node, "expect"), expect, "fault", "rejected", "message");
     VEC_FOR_EACH (expectation, &test->expectations)
-        add_expectation(export, test, expectation);
+        copy_expectation(export, test, expectation, expect);
+}
+
+// The limits that the reference set are written out, as the copy will have no reference.
+static void copy_limits(const Export *export, const Test *test, const Test *twin, YamlNode *to) {
+    COPY_KEYS(export, test->node, to, "limits");
+    const Limits *own = &test->conditions.limits, *other = twin ? &twin->conditions.limits : own;
+    if (!test->reference || own->has_cycles)
+        return;
+    YamlNode *limits = set_new(export, to, "limits", YAML_MAP);
+    const YamlNode *given = yaml_find(test->node, "limits");
+    if (given && given->kind == YAML_MAP)
+        *limits = *node_copy(export->pool, given);
+    set_count(export, limits, "cycles", max_u64(own->cycles, other->cycles));
+    set_count(export, limits, "instructions", max_u64(own->instructions, other->instructions));
+}
+
+static void copy_speed(const Export *export, const Test *test, YamlNode *to) {
+    YamlNode *speed = set_new(export, to, "speed", YAML_MAP);
+    COPY_KEYS(export, yaml_find(test->node, "speed"), speed, "points", "full", "zero");
+    set_count(export, speed, "cycles", test->speed.cycles);
+    YamlNode *statistics = set_new(export, speed, "statistics", YAML_MAP);
+    const StatisticList *list = &test->speed.statistics;
+    for (const Statistic *each = list->items; each < list->items + list->count; each++)
+        if (speed_shows(each->key))
+            set_count(export, statistics, each->key, each->count);
+}
+
+static const YamlNode *copy_test(Export *export, const Test *test, const Test *twin) {
+    YamlNode *to = node_new(export->pool, NO_SPAN, YAML_MAP);
+    set_text(export, to, "name", test->name);
+    copy_inputs_and_answers(export, test, to);
+    COPY_KEYS(export, test->node, to, "group", "hint", "compile", "command", "rules", "whitespace",
+              "points", "max", "hidden");
+    if (yaml_find(test->node, "machine"))
+        copy_machine(export, &test->conditions, to);
+    copy_overlays(export, &test->files, to);
+    copy_limits(export, test, twin, to);
     if (test->speed.points)
-        add_speed(yaml, test);
+        copy_speed(export, test, to);
+    if (twin) {
+        YamlNode *map = set_new(export, to, "twin", YAML_MAP);
+        copy_inputs_and_answers(export, twin, map);
+        set_count(export, map, "cycles", twin->speed.cycles);
+        set_text(export, map, "margin", pool_printf(export->pool, "%.15g", twin->margin));
+    }
+    return to;
 }
 
 bool export_copy(Pool *pool, const Assignment *assignment, bool with_hidden, ExportFiles *files,
                  Diagnostics *diagnostics) {
     unsigned errors = diagnostics->errors;
-    Export export = {pool,           assignment,     diagnostics,   files,
-                     {.pool = pool}, {.pool = pool}, {.pool = pool}};
-    Text *yaml = &export.yaml;
+    Export export = {pool, assignment, diagnostics, files, {.pool = pool}, {.pool = pool}};
     add_file(&export, path_name(assignment->path));
-    text_printf(yaml, "format: %d\n", ASSIGNMENT_FORMAT);
-    add_field(yaml, "name: ", assignment->name);
-    const char *machine = assignment->machine_name;
-    if (!machine_builtin(machine)) {
-        ExportFile *file = add_file(&export, machine[0] == '/' ? path_name(machine) : machine);
-        machine_print_yaml(&assignment->machine, &file->contents);
-        machine = file->name;
-    }
-    add_field(yaml, "machine: ", machine);
-    copy_keys(yaml, "", assignment->root,
-              (const char *const[]){"build", "compile", "rules", "limits", NULL});
-    text_add(yaml, "tests:\n");
-    size_t count = 0;
+    YamlNode *root = node_new(pool, NO_SPAN, YAML_MAP);
+    set_count(&export, root, "format", ASSIGNMENT_FORMAT);
+    set_text(&export, root, "name", assignment->name);
+    copy_machine(&export, &assignment->conditions, root);
+    COPY_KEYS(&export, assignment->root, root, "build", "compile", "rules", "limits", "whitespace");
+    copy_overlays(&export, &assignment->overlays, root);
+    YamlNode *tests = set_new(&export, root, "tests", YAML_LIST);
+    bool has_valid = false;
     VEC_FOR_EACH (test, &assignment->tests) {
-        if (with_hidden || !test->hidden) {
-            add_test(&export, test);
-            count++;
-        }
-    }
-    if (count == 0)
-        diag_error(diagnostics, NO_SPAN,
-                   "every test is hidden, so there is nothing to make public");
-    files->items[0].contents = *yaml;
-    return diagnostics->errors == errors;
-}
-
-// Half a handout could pass for a whole one, so after a failure the new files are taken away.
-bool export_write(Pool *pool, const ExportFiles *files, const char *folder,
-                  Diagnostics *diagnostics) {
-    StringList made = {0};
-    VEC_FOR_EACH (file, files) {
-        const char *path = path_join(pool, folder, file->name);
-        bool is_new = access(path, F_OK) != 0;
-        folders_make_for(pool, path);
-        if (!output_write(path, &file->contents, diagnostics)) {
-            VEC_FOR_EACH (other, &made)
-                unlink(*other);
-            return false;
-        }
-        if (is_new)
-            VEC_PUSH(pool, &made, path);
-    }
-    return true;
-}
-
-// A test may have been hidden since the last time, and its answers must not go out with the rest.
-static void warn_of_leftovers(Pool *pool, const StringList *written, const char *folder,
-                              Diagnostics *diagnostics) {
-    Map is_written = {.pool = pool};
-    VEC_FOR_EACH (path, written)
-        map_put(&is_written, *path, strlen(*path), 0);
-    const char *expected = path_join(pool, folder, "expected");
-    StringList names = folder_list(pool, expected);
-    VEC_FOR_EACH (name, &names) {
-        const char *path = path_join(pool, expected, *name);
-        if (!map_find(&is_written, path, strlen(path)))
-            diag_warning(diagnostics, NO_SPAN, "'%s' belongs to no public test; remove it", path);
-    }
-}
-
-// A copy for students has the layout that export_copy gives it, and nothing of an instructor's.
-static bool is_students_copy(const Text *yaml) {
-    static const char *const originals[] = {"\n#", "reference:", "hidden: true", "twin:"};
-    for (size_t i = 0; i < COUNT_OF(originals); i++)
-        if (strstr(text_string(yaml), originals[i]))
-            return false;
-    return file_is_of_kind(yaml,
-                           &(FileKind){"", "format: ", {"\nmachine: ", "\ntests:\n  - name: "}});
-}
-
-// A file may be replaced by the same bytes, or if it belongs to an earlier copy for students.
-static bool check_replacements(Pool *pool, const ExportFiles *files, const StringList *paths,
-                               Diagnostics *diagnostics) {
-    Text earlier = {.pool = pool};
-    bool has_copy =
-        !file_read(paths->items[0], YAML_MAX_BYTES, &earlier) && is_students_copy(&earlier);
-    for (size_t i = 0; i < files->count; i++) {
-        const ExportFile *file = &files->items[i];
-        Text old = {.pool = pool}, name = {.pool = pool};
-        add_string(&name, file->name);
-        if (access(paths->items[i], F_OK) != 0 ||
-            (has_copy &&
-             (i == 0 || strstr(earlier.bytes, file->name) || strstr(earlier.bytes, name.bytes))))
+        if (test->hidden && !with_hidden)
             continue;
-        if (file_read(paths->items[i], MAX_DATA_FILE_BYTES, &old) ||
-            old.length != file->contents.length ||
-            memcmp(text_string(&old), text_string(&file->contents), old.length) != 0) {
-            overwrite_refuse(paths->items[i], "--public", diagnostics);
-            return false;
-        }
+        VEC_PUSH(pool, &tests->entries,
+                 (YamlEntry){NULL, copy_test(&export, test, with_hidden ? test->twin : NULL)});
+        has_valid |= !test->rejection;
     }
-    return true;
-}
-
-bool export_public(Pool *pool, const Assignment *assignment, const char *folder,
-                   Diagnostics *diagnostics) {
-    ExportFiles files = {0};
-    if (!export_copy(pool, assignment, false, &files, diagnostics))
-        return false;
-    StringList paths = {0};
-    VEC_FOR_EACH (file, &files)
-        VEC_PUSH(pool, &paths, path_join(pool, folder, file->name));
-    if (!outputs_are_distinct(pool, &paths, &assignment->files, diagnostics) ||
-        !check_replacements(pool, &files, &paths, diagnostics))
-        return false;
-    warn_of_leftovers(pool, &paths, folder, diagnostics);
-    return export_write(pool, &files, folder, diagnostics);
+    if (!has_valid)
+        diag_error(
+            diagnostics, NO_SPAN,
+            tests->entries.count == 0
+                ? "every test is hidden, so there is nothing to make public"
+                : "no public test has a valid source, so students could not earn the rejections");
+    yaml_write(root, &files->items[0].contents);
+    return diagnostics->errors == errors;
 }

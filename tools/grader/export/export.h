@@ -21,16 +21,22 @@ bool export_copy(Pool *pool, const Assignment *assignment, bool with_hidden, Exp
 // --public
 bool export_public(Pool *pool, const Assignment *assignment, const char *folder,
                    Diagnostics *diagnostics);
-// --package. With no `program`, it looks for a static simt.
-bool export_package(Pool *pool, const Assignment *assignment, const char *program, const char *path,
-                    Diagnostics *diagnostics);
+typedef struct {
+    const char *program; // A static simt, or NULL for this one.
+    uint64_t budget_seconds;
+    StringList allowed; // Folders of Gradescope's image.
+} PackageOptions;
+
+// --package
+bool export_package(Pool *pool, const Assignment *assignment, const PackageOptions *options,
+                    const char *path, Diagnostics *diagnostics);
 // --init. The place is a folder, or a name for the assignment file. Says what to try next.
-bool export_starter(Pool *pool, const char *place, Text *advice, Diagnostics *diagnostics);
+bool export_starter(Pool *pool, const char *place, bool is_for_compilers, Text *advice,
+                    Diagnostics *diagnostics);
 
 // Makes the folders that it needs.
 bool export_write(Pool *pool, const ExportFiles *files, const char *folder,
                   Diagnostics *diagnostics);
-// False if they are too large, or too many, for a zip file.
-bool export_zip(const ExportFiles *files, Text *zip);
+bool export_zip(const ExportFiles *files, Text *zip, Diagnostics *diagnostics);
 
 #endif

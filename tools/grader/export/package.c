@@ -1,14 +1,17 @@
 // The zip file that Gradescope takes as an autograder.
 #include "tools/grader/export/export.h"
 
+#include "support/arith.h"
 #include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
 #include "tools/grader/sandbox/host.h"
 
+#include <inttypes.h>
 #include <string.h>
 
-enum { MAX_PROGRAM_BYTES = 1 << 28 };
+// Gradescope's default is ten minutes, after which a student gets no results at all.
+enum { MAX_PROGRAM_BYTES = 1 << 28, DEFAULT_BUDGET_SECONDS = 540 };
 
 static const unsigned char run_script[] = {
 #include "tools/grader/export/run_autograder.in.inc"
@@ -22,38 +25,70 @@ static uint64_t field_at(const Text *file, uint64_t offset, unsigned bytes) {
     return value;
 }
 
-// A program that needs shared libraries has a segment that names their loader.
-static bool is_static_x86_64(const Text *file) {
-    enum { MACHINE_AT = 18, SEGMENTS_AT = 32, SEGMENT_SIZE_AT = 54, SEGMENT_COUNT_AT = 56 };
-    enum { X86_64 = 62, INTERPRETER = 3 };
-    if (strncmp(text_string(file), "\177ELF\2", 5) != 0 || field_at(file, MACHINE_AT, 2) != X86_64)
-        return false;
+static bool is_for_x86_64(const Text *file) {
+    enum { MACHINE_AT = 18, X86_64 = 62 };
+    return starts_with(text_string(file), "\177ELF\2") && field_at(file, MACHINE_AT, 2) == X86_64;
+}
+
+// A program that needs shared libraries has a segment that names their loader. NULL if it is
+// static.
+static const char *loader_of(const Text *file) {
+    enum {
+        SEGMENTS_AT = 32,
+        SEGMENT_SIZE_AT = 54,
+        SEGMENT_COUNT_AT = 56,
+        INTERPRETER = 3,
+        OFFSET_AT = 8
+    };
     uint64_t at = field_at(file, SEGMENTS_AT, 8);
     for (uint64_t left = field_at(file, SEGMENT_COUNT_AT, 2); left > 0; left--) {
         if (field_at(file, at, 4) == INTERPRETER)
-            return false;
+            return file->bytes + min_u64(field_at(file, at + OFFSET_AT, 8), file->length);
         at += field_at(file, SEGMENT_SIZE_AT, 2);
     }
-    return true;
+    return NULL;
 }
 
-static bool read_static(const char *path, Text *program) {
+static bool read_program(const char *path, Text *program) {
     text_truncate(program, 0);
-    return path && !file_read(path, MAX_PROGRAM_BYTES, program) && is_static_x86_64(program);
+    return path && !file_read(path, MAX_PROGRAM_BYTES, program) && is_for_x86_64(program);
 }
 
-// `make static` puts its program in static/, beside the ordinary one.
-static bool find_static(Pool *pool, const char *named, Text *program, Diagnostics *diagnostics) {
-    const char *own = host_own_program(pool);
-    const char *beside = own ? path_join(pool, path_folder(pool, own), "static/simt") : NULL;
-    if (named ? read_static(named, program)
-              : read_static(own, program) || read_static(beside, program))
+// An installed simt goes with the libraries that it has loaded, and with their loader, so that it
+// needs nothing of Gradescope's image.
+static bool add_with_libraries(Pool *pool, const Text *program, ExportFiles *files) {
+    StringList libraries = host_own_libraries(pool);
+    VEC_FOR_EACH (library, &libraries) {
+        VEC_PUSH(pool, files,
+                 (ExportFile){path_join(pool, "lib", path_name(*library)), {.pool = pool}, true});
+        if (!read_program(*library, &VEC_LAST(files)->contents))
+            return false;
+    }
+    VEC_PUSH(pool, files, (ExportFile){"lib/simt", *program, true});
+    VEC_PUSH(pool, files, (ExportFile){"simt", {.pool = pool}, true});
+    text_printf(&VEC_LAST(files)->contents,
+                "#!/bin/sh\nlib=$(dirname \"$0\")/lib\nchmod +x \"$lib/%s\"\n"
+                "exec \"$lib/%s\" --library-path \"$lib\" \"$lib/simt\" \"$@\"\n",
+                path_name(loader_of(program)), path_name(loader_of(program)));
+    return libraries.count > 0;
+}
+
+static bool add_simt(Pool *pool, const char *named, ExportFiles *files, Diagnostics *diagnostics) {
+    Text program = {.pool = pool};
+    bool is_read = read_program(named ? named : host_own_program(pool), &program);
+    if (is_read && !loader_of(&program)) {
+        VEC_PUSH(pool, files, (ExportFile){"simt", program, true});
+        return true;
+    }
+    if (is_read && !named && add_with_libraries(pool, &program, files))
         return true;
     if (named)
         diag_error(diagnostics, NO_SPAN, "'%s' is not a static program for x86-64 Linux", named);
     else
-        diag_error(diagnostics, NO_SPAN, "a package needs a static simt for x86-64 Linux");
-    diag_hint(diagnostics, "'make static' builds build/static/simt, and --static FILE names one");
+        diag_error(diagnostics, NO_SPAN,
+                   "a package needs a simt for x86-64 Linux, and this is not one");
+    diag_hint(diagnostics,
+              "on such a computer, 'make static' builds build/static/simt; --static FILE names it");
     return false;
 }
 
@@ -70,22 +105,28 @@ static Text setup_script(Pool *pool, const char *setup) {
     return script;
 }
 
-bool export_package(Pool *pool, const Assignment *assignment, const char *program, const char *path,
-                    Diagnostics *diagnostics) {
+static Text run_script_for(Pool *pool, const char *assignment, const PackageOptions *options) {
+    Text script = {.pool = pool}, folders = {.pool = pool};
+    VEC_FOR_EACH (folder, &options->allowed)
+        text_printf(&folders, " %s", shell_word(pool, *folder));
+    uint64_t seconds = options->budget_seconds ? options->budget_seconds : DEFAULT_BUDGET_SECONDS;
+    const char *text = string_replace(pool, (const char *)run_script, "@SECONDS@",
+                                      pool_printf(pool, "%" PRIu64, seconds));
+    text = string_replace(pool, text, " @FOLDERS@", text_string(&folders));
+    text_add(&script, string_replace(pool, text, "@ASSIGNMENT@", shell_word(pool, assignment)));
+    return script;
+}
+
+bool export_package(Pool *pool, const Assignment *assignment, const PackageOptions *options,
+                    const char *path, Diagnostics *diagnostics) {
     ExportFiles files = {0};
-    Text simt = {.pool = pool}, run = {.pool = pool}, zip = {.pool = pool};
-    if (!find_static(pool, program, &simt, diagnostics) ||
-        !export_copy(pool, assignment, true, &files, diagnostics))
+    if (!export_copy(pool, assignment, true, &files, diagnostics))
         return false;
-    text_add(&run, string_replace(pool, (const char *)run_script, "@ASSIGNMENT@",
-                                  shell_word(pool, files.items[0].name)));
+    Text run = run_script_for(pool, files.items[0].name, options), zip = {.pool = pool};
     VEC_FOR_EACH (file, &files)
         file->name = path_join(pool, "assignment", file->name);
     VEC_PUSH(pool, &files, (ExportFile){"setup.sh", setup_script(pool, assignment->setup), true});
     VEC_PUSH(pool, &files, (ExportFile){"run_autograder", run, true});
-    VEC_PUSH(pool, &files, (ExportFile){"simt", simt, true});
-    if (export_zip(&files, &zip))
-        return output_write(path, &zip, diagnostics);
-    diag_error(diagnostics, NO_SPAN, "a zip file holds less than 4 GiB, in fewer than 65535 files");
-    return false;
+    return add_simt(pool, options->program, &files, diagnostics) &&
+           export_zip(&files, &zip, diagnostics) && output_write(path, &zip, diagnostics);
 }

@@ -14,18 +14,49 @@ static const unsigned char starter_reference[] = {
 #include "tools/grader/export/starter.s.in.inc"
     0};
 
-static void add_file(Pool *pool, ExportFiles *files, const char *name,
-                     const unsigned char *contents) {
-    VEC_PUSH(pool, files, (ExportFile){name, .contents.pool = pool});
-    text_add(&VEC_LAST(files)->contents, (const char *)contents);
-}
+static const unsigned char compiler_assignment[] = {
+#include "tools/grader/export/compiler.yaml.in.inc"
+    0};
 
-bool export_starter(Pool *pool, const char *place, Text *advice, Diagnostics *diagnostics) {
+static const unsigned char compiler_script[] = {
+#include "tools/grader/export/compiler.sh.in.inc"
+    0};
+
+typedef struct {
+    const char *name;
+    const void *contents;
+} StarterFile;
+
+// The assignment comes first, and a solution second.
+static const StarterFile kernel_files[] = {
+    {"assignment.yaml", starter_assignment}, {"reference/saxpy.s", starter_reference}, {0}};
+
+static const StarterFile compiler_files[] = {
+    {"assignment.yaml", compiler_assignment},
+    {"compiler/compile", compiler_script},
+    {"suite/arithmetic.k", "2 3 4 * + print\n7 2 / 10 - print\n"},
+    {"suite/arithmetic.out", "14\n-7\n"},
+    {"suite/sum.k", "read read + print\n"},
+    {"suite/sum.in", "20 22\n"},
+    {"suite/sum.out", "42\n"},
+    {"endings/exits.k", "read 2 + exit\n"},
+    {"endings/divides.k", "1 0 / print\n"},
+    {"errors/underflow.k", "1 + print\n"},
+    {"errors/unknown.k", "1 2 plus print\n"},
+    {0}};
+
+bool export_starter(Pool *pool, const char *place, bool is_for_compilers, Text *advice,
+                    Diagnostics *diagnostics) {
     bool is_file = ends_with(place, ".yaml") || ends_with(place, ".yml");
     const char *folder = is_file ? path_folder(pool, place) : place;
     ExportFiles files = {0};
-    add_file(pool, &files, is_file ? path_name(place) : "assignment.yaml", starter_assignment);
-    add_file(pool, &files, "reference/saxpy.s", starter_reference);
+    for (const StarterFile *file = is_for_compilers ? compiler_files : kernel_files; file->name;
+         file++) {
+        const char *name = is_file && files.count == 0 ? path_name(place) : file->name;
+        VEC_PUSH(pool, &files,
+                 (ExportFile){name, {.pool = pool}, starts_with(file->contents, "#!")});
+        text_add(&VEC_LAST(&files)->contents, file->contents);
+    }
     VEC_FOR_EACH (file, &files) {
         struct stat status;
         const char *path = path_join(pool, folder, file->name);
@@ -38,7 +69,9 @@ bool export_starter(Pool *pool, const char *place, Text *advice, Diagnostics *di
         return false;
     const char *assignment = shell_word(pool, path_join(pool, folder, files.items[0].name));
     const char *reference = shell_word(pool, path_join(pool, folder, files.items[1].name));
-    text_printf(advice, "Wrote %s and %s. To try them:\n  simt grade %s %s\n", assignment,
-                reference, assignment, reference);
+    text_printf(advice, "Wrote %s%s and %s. To try them:\n  simt grade %s %s\n", assignment,
+                is_for_compilers ? ", its programs" : "", reference, assignment,
+                is_for_compilers ? shell_word(pool, path_join(pool, folder, "compiler"))
+                                 : reference);
     return true;
 }

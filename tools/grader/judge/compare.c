@@ -39,7 +39,44 @@ static Difference compare_global(const Test *test, const Expectation *expectatio
         if (!elements_match(test, type, element_read(type, expectation->wanted, i),
                             element_read(type, got, i)) &&
             difference.count++ == 0)
-            difference = (Difference){expectation, i * type_bytes(type), 1};
+            difference = (Difference){expectation, i * type_bytes(type), .count = 1};
+    return difference;
+}
+
+// Every line ends in \n with no space before it, and the last line is not blank.
+static Text without_whitespace(Pool *pool, const Text *text) {
+    Text result = {.pool = pool};
+    size_t line_start = 0, line_end = 0, text_end = 0;
+    for (size_t i = 0; i <= text->length; i++) {
+        char character = i < text->length ? text->bytes[i] : '\n';
+        if (character != '\n' && character != '\r') {
+            text_add_char(&result, character);
+            line_end = character == ' ' || character == '\t' ? line_end : result.length;
+        } else if (character == '\n' || i + 1 == text->length || text->bytes[i + 1] != '\n') {
+            text_truncate(&result, line_end);
+            text_add_char(&result, '\n');
+            text_end = line_end > line_start ? result.length : text_end;
+            line_start = line_end = result.length;
+        }
+    }
+    text_truncate(&result, text_end);
+    return result;
+}
+
+static Difference compare_text(const Trial *trial, const Expectation *expectation) {
+    Text exact = {.bytes = (char *)expectation->wanted, .length = expectation->length};
+    Text wanted = without_whitespace(trial->pool, &exact),
+         got = without_whitespace(trial->pool, &trial->output);
+    bool is_alike = wanted.length == got.length && memcmp(wanted.bytes, got.bytes, got.length) == 0;
+    bool is_ignored = trial->test->conditions.ignores_whitespace;
+    if (is_alike && is_ignored)
+        return (Difference){0};
+    Difference difference = {expectation, .wanted = is_ignored ? wanted : exact,
+                             .got = is_ignored ? got : trial->output,
+                             .is_only_whitespace = is_alike};
+    while (difference.offset < min_u64(difference.wanted.length, difference.got.length) &&
+           difference.wanted.bytes[difference.offset] == difference.got.bytes[difference.offset])
+        difference.offset++;
     return difference;
 }
 
@@ -50,13 +87,10 @@ Difference trial_compare(const Trial *trial) {
         const uint8_t *wanted = expectation->wanted, *got = trial_got(trial, expectation, &length);
         if (!wanted || (length == expectation->length && memcmp(wanted, got, length) == 0))
             continue;
-        if (expectation->variable) {
-            difference = compare_global(trial->test, expectation, got);
-        } else {
-            difference.expectation = expectation;
-            while (difference.offset < min_u64(length, expectation->length) &&
-                   wanted[difference.offset] == got[difference.offset])
-                difference.offset++;
+        switch (expectation->kind) {
+        case EXPECT_GLOBAL: difference = compare_global(trial->test, expectation, got); break;
+        case EXPECT_STDOUT: difference = compare_text(trial, expectation); break;
+        case EXPECT_EXIT: difference.expectation = expectation; break;
         }
         if (difference.expectation)
             break;
@@ -71,15 +105,19 @@ const char *difference_place(const Trial *trial, const Difference *difference) {
         variable_name_element(expectation->variable, difference->offset, &place);
         return place.bytes;
     }
+    if (expectation->kind == EXPECT_EXIT)
+        return "the exit code";
     size_t line = 1;
     for (size_t i = 0; i < difference->offset; i++)
-        line += expectation->wanted[i] == '\n';
+        line += difference->wanted.bytes[i] == '\n';
     return pool_printf(trial->pool, "line %zu of stdout", line);
 }
 
 // The part of a line around `offset`, with escapes that show its spaces and its end.
-static void add_excerpt(const uint8_t *text, size_t length, size_t offset, Text *message) {
+static void add_excerpt(const Text *whole, size_t offset, Text *message) {
     enum { CONTEXT = 40 };
+    const char *text = text_string(whole);
+    size_t length = whole->length;
     size_t from = offset, to = offset;
     while (from > 0 && offset - from < CONTEXT && text[from - 1] != '\n')
         from--;
@@ -90,7 +128,7 @@ static void add_excerpt(const uint8_t *text, size_t length, size_t offset, Text 
         return;
     }
     text_add(message, from > 0 && text[from - 1] != '\n' ? "..." : "");
-    spell_text((const char *)text + from, to - from, message);
+    spell_text(text + from, to - from, message);
     text_add(message, to < length && text[to - 1] != '\n' ? "..." : "");
 }
 
@@ -138,17 +176,37 @@ static void explain_origin(Trial *trial, const Difference *difference) {
     text_add(&trial->message, text_string(&diagnostics.text));
 }
 
+static void mention_whitespace(Trial *trial, const Difference *difference) {
+    if (difference->is_only_whitespace)
+        text_add(&trial->message,
+                 "Only whitespace differs: line ends, trailing spaces or trailing blank lines.\n");
+}
+
+void difference_mention(Trial *trial, const Difference *difference) {
+    text_printf(&trial->message, "%s is wrong; this test is hidden, so the values are withheld\n",
+                difference->expectation->kind == EXPECT_STDOUT
+                    ? "stdout"
+                    : difference_place(trial, difference));
+    mention_whitespace(trial, difference);
+}
+
 void difference_explain(Trial *trial, const Difference *difference) {
     const Expectation *expectation = difference->expectation;
     Text *message = &trial->message;
     size_t length;
     const uint8_t *got = trial_got(trial, expectation, &length);
     text_printf(message, "%s is wrong: wanted ", difference_place(trial, difference));
-    if (!expectation->variable) {
-        add_excerpt(expectation->wanted, expectation->length, difference->offset, message);
+    if (expectation->kind == EXPECT_EXIT) {
+        text_printf(message, "%d, got %d\n",
+                    (int32_t)element_read(TYPE_I32, expectation->wanted, 0), trial->exit_code);
+        return;
+    }
+    if (expectation->kind == EXPECT_STDOUT) {
+        add_excerpt(&difference->wanted, difference->offset, message);
         text_add(message, ", got ");
-        add_excerpt(got, length, difference->offset, message);
+        add_excerpt(&difference->got, difference->offset, message);
         text_add_char(message, '\n');
+        mention_whitespace(trial, difference);
         return;
     }
     Type type = expectation->variable->type;

@@ -20,9 +20,24 @@ static void add_option(Text *text, const char *option, const char *value) {
     text_printf(text, " %s %s", option, shell_word(text->pool, value));
 }
 
+// For the shell's printf, on one line.
+static const char *as_format(Pool *pool, const Text *input) {
+    Text format = {.pool = pool};
+    for (size_t i = 0; i < input->length; i++) {
+        unsigned char byte = (unsigned char)input->bytes[i];
+        if (byte == '\n')
+            text_add(&format, "\\n");
+        else if (byte < ' ' || byte > '~' || byte == '%' || byte == '\\')
+            text_printf(&format, "\\%03o", byte);
+        else
+            text_add_char(&format, (char)byte);
+    }
+    return text_string(&format);
+}
+
 static void add_setting(Trial *trial, const Entry *entry, Text *text) {
-    const Assignment *assignment = trial->assignment;
-    const char *machine = assignment->machine_name;
+    const Limits *limits = &trial->test->conditions.limits;
+    const char *machine = trial->test->conditions.machine_name;
     Folder folder = {trial->pool, entry->assignment_folder};
     add_option(text, "--machine", machine_builtin(machine) ? machine : in_folder(&folder, machine));
     if (trial_register_cap(trial))
@@ -30,10 +45,15 @@ static void add_setting(Trial *trial, const Entry *entry, Text *text) {
     if (trial->run.status == DEVICE_LIMIT)
         text_printf(text,
                     " --max-cycles %" PRIu64 " --max-output %" PRIu64 " --max-memory %" PRIu64,
-                    assignment->limits.cycles, assignment->limits.output_bytes,
-                    assignment->limits.memory_bytes);
-    if (entry->include_folder)
-        add_option(text, "-I", entry->include_folder);
+                    limits->cycles, limits->output_bytes, limits->memory_bytes);
+    VEC_FOR_EACH (included, &entry->include_folders)
+        add_option(text, "-I", *included);
+    const YamlNode *input = yaml_find(trial->test->node, "stdin"), *file = yaml_find(input, "file");
+    if (file)
+        add_option(text, "--stdin", in_folder(&folder, file->text));
+    else if (trial->test->input)
+        text_printf(text, " --stdin <(printf -- %s)",
+                    shell_word(trial->pool, as_format(trial->pool, trial->test->input)));
     VEC_FOR_EACH (define, &trial->test->defines)
         add_option(text, "-D", *define);
     VEC_FOR_EACH (global, &trial->test->globals)

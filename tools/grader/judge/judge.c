@@ -4,6 +4,7 @@
 #include "tools/grader/judge/compare.h"
 #include "tools/grader/judge/speed.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_MESSAGE_BYTES = 6000, MAX_MESSAGE_LINES = 40 };
@@ -25,6 +26,7 @@ TestResult test_result(Pool *pool, const Test *test, Verdict verdict, const char
                         .message = printable(pool, withheld ? withheld : message),
                         .verdict = verdict,
                         .max_score = test_max_score(test),
+                        .group = test->group,
                         .hidden = test->hidden,
                         .is_revealed = test->is_revealed,
                         .digest = test->digest};
@@ -54,11 +56,12 @@ static Verdict check_values(Trial *trial, const Entry *entry) {
         return VERDICT_PASSED;
     const char *place = difference_place(trial, &difference);
     if (trial->test->hidden) {
-        text_printf(&trial->message, "%s is wrong; this test is hidden, so the values are withheld",
-                    difference.expectation->variable ? place : "stdout");
+        difference_mention(trial, &difference);
         return VERDICT_WRONG;
     }
     difference_explain(trial, &difference);
+    if (!entry)
+        return VERDICT_WRONG;
     Pool *pool = trial->pool;
     const char *origin = shell_word(pool, pool_printf(pool, "origin %s", place));
     text_add(&trial->message, "To debug it:\n");
@@ -73,11 +76,11 @@ static Verdict find_verdict(Trial *trial, const Entry *entry) {
     if (verdict == VERDICT_PASSED)
         verdict = trial_check_rules(trial);
     if (verdict == VERDICT_PASSED)
-        verdict = trial_execute(trial, trial->assignment->rules.check);
+        verdict = trial_execute(trial, trial->test->conditions.rules.check);
     shorten(&trial->message);
     if (verdict == VERDICT_PASSED)
         verdict = check_values(trial, entry);
-    else if (trial->run.device) {
+    else if (trial->run.device && !trial->test->hidden) {
         text_add(&trial->message, "To debug it:\n");
         feedback_add_command(trial, entry, "debug",
                              trial->run.findings.count > 0 ? "--check -ex run" : "-ex run");
@@ -99,8 +102,8 @@ static Points score_speed(Trial *trial, const Entry *entry, uint64_t cycles) {
     return points;
 }
 
-TestResult judge(Pool *pool, const Assignment *assignment, const Test *test, const Entry *entry) {
-    Trial trial = {pool, assignment, test, .message.pool = pool};
+TestResult judge(Pool *pool, const Test *test, const Entry *entry) {
+    Trial trial = {pool, test, .message.pool = pool};
     Verdict verdict = find_verdict(&trial, entry);
     bool has_cycles = trial.run.device && trial.run.status == DEVICE_DONE;
     uint64_t cycles = has_cycles ? device_now(trial.run.device).cycle : 0;
@@ -111,4 +114,43 @@ TestResult judge(Pool *pool, const Assignment *assignment, const Test *test, con
     result.cycles = cycles;
     result.has_cycles = has_cycles;
     return result;
+}
+
+TestResult judge_command(Pool *pool, const Test *test, const Text *output, int status) {
+    Trial trial = {pool, test, .message.pool = pool, .output = *output, .exit_code = status};
+    Verdict verdict = check_values(&trial, NULL);
+    TestResult result = test_result(pool, test, verdict, text_string(&trial.message));
+    result.score = verdict == VERDICT_PASSED ? test->points : 0;
+    return result;
+}
+
+void judge_by_twin(Pool *pool, const Test *test, const TestResult *twin, TestResult *result) {
+    if (twin->verdict == VERDICT_ERROR) {
+        *result = test_result(pool, test, VERDICT_ERROR, twin->message);
+        result->score = test->points;
+        return;
+    }
+    result->twin =
+        (TwinResult){true, twin->verdict, twin->cycles, twin->is_revealed ? twin->message : ""};
+    const Speed *speed = &test->twin->speed;
+    double ratio = speed_ratio(speed, twin->cycles),
+           own = speed_ratio(&test->speed, result->cycles);
+    bool has_passed = twin->verdict == VERDICT_PASSED;
+    if (has_passed && (fabs(ratio - own) <= own * test->twin->margin ||
+                       result->score == test->points + twin->score))
+        return;
+    result->score = test->points + twin->score;
+    Text message = {.pool = pool};
+    text_add(&message, "Speed is scored on a hidden twin of this test, which has other inputs.\n");
+    if (has_passed)
+        text_printf(
+            &message,
+            "There it takes %.2f times the reference's cycles, which earns %s of %s speed points.",
+            ratio, points_short(pool, twin->score), points_short(pool, speed->points));
+    else
+        text_printf(&message, "There the verdict is '%s', which earns no speed points.",
+                    verdict_names[twin->verdict]);
+    if (result->message[0])
+        text_printf(&message, "\nOn this test itself:\n%s", result->message);
+    result->message = message.bytes;
 }

@@ -11,11 +11,15 @@ typedef struct {
     // For the commands in feedback, which are written for the place where `simt grade` was typed.
     const char *assignment_folder;
     const char *shown_path;
-    const char *include_folder; // May be NULL.
-    const char *preparation;    // Shell commands that make `shown_path`, or NULL.
+    StringList include_folders;
+    const char *preparation; // Shell commands that make `shown_path`, or NULL.
 } Entry;
 
-TestResult judge(Pool *pool, const Assignment *assignment, const Test *test, const Entry *entry);
+TestResult judge(Pool *pool, const Test *test, const Entry *entry);
+// For a test that runs no program: what its command printed, and the status that it ended with.
+TestResult judge_command(Pool *pool, const Test *test, const Text *output, int status);
+// Scores the speed of a test that was passed on the result of its twin.
+void judge_by_twin(Pool *pool, const Test *test, const TestResult *twin, TestResult *result);
 
 // A result with no score yet. Of a hidden test, the message says no more than the verdict.
 TestResult test_result(Pool *pool, const Test *test, Verdict verdict, const char *message);

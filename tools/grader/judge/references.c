@@ -5,7 +5,12 @@
 #include "tools/grader/lists.h"
 #include "tools/grader/tasks.h"
 
+#include <math.h>
 #include <string.h>
+
+// With no limit in the file, a program may take this many times what the reference takes. That is
+// far more than a naive compiler needs, and an endless loop is still stopped in under a second.
+enum { LIMIT_FACTOR = 200, LEAST_CYCLE_LIMIT = 5000000, LEAST_INSTRUCTION_LIMIT = 10000000 };
 
 // A worker replies with this, with the names of the files that the reference read, and then with
 // either a message or what each expectation got.
@@ -24,7 +29,9 @@ typedef struct {
 typedef struct {
     Pool *pool;
     Assignment *assignment;
-    Finished *finished; // For each test.
+    VEC(Test *) tests;  // With the twins and the witnesses.
+    Finished *finished; // For each of them.
+    IndexList to_run;   // Those that have a reference.
 } References;
 
 static bool run_reference(Trial *trial) {
@@ -41,17 +48,16 @@ static bool run_reference(Trial *trial) {
 
 // The test's globals alone are a program that does nothing.
 static bool needs_no_work(const Trial *reference) {
-    Trial idle = {reference->pool, reference->assignment, reference->test,
-                  .message.pool = reference->pool, .program = reference->test->inputs};
-    return trial_execute(&idle, false) == VERDICT_PASSED && !trial_compare(&idle).expectation;
+    Trial idle = {reference->pool, reference->test, .message.pool = reference->pool,
+                  .program = reference->test->inputs};
+    return !idle.test->faults && trial_execute(&idle, false) == VERDICT_PASSED &&
+           !trial_compare(&idle).expectation;
 }
 
 static void work(void *context, size_t index, Text *reply) {
     const References *references = context;
-    Test *test = &references->assignment->tests.items[index];
-    if (!test->reference)
-        return;
-    Trial trial = {reply->pool, references->assignment, test, .message.pool = reply->pool};
+    Test *test = references->tests.items[references->to_run.items[index]];
+    Trial trial = {reply->pool, test, .message.pool = reply->pool};
     ReplyHead *head = NEW(reply->pool, ReplyHead);
     Text body = {.pool = reply->pool};
     head->succeeded = run_reference(&trial);
@@ -81,6 +87,11 @@ static bool does_work(const ReplyHead *head) {
     return works;
 }
 
+static void derive_limit(const ReplyHead *head, const char *key, uint64_t least, uint64_t *limit) {
+    *limit = min_u64(*limit,
+                     max_u64(least, statistic_find(&head->statistics, key)->count * LIMIT_FACTOR));
+}
+
 // What the reference gave goes into the test's digest, which so covers the files that it includes.
 static Finished take_reply(Pool *pool, Assignment *assignment, Test *test, const Text *reply) {
     ReplyHead head;
@@ -91,10 +102,18 @@ static Finished take_reply(Pool *pool, Assignment *assignment, Test *test, const
             VEC_PUSH(pool, &assignment->files, pool_string(pool, rest));
     if (!head.succeeded)
         return (Finished){.problem = pool_string(pool, rest)};
-    uint64_t digest = statistic_find(&head.statistics, "cycles")->count;
-    digest_add_string(&digest, test->digest);
+    Limits *limits = &test->conditions.limits;
+    if (!limits->has_cycles)
+        derive_limit(&head, "cycles", LEAST_CYCLE_LIMIT, &limits->cycles);
+    if (!limits->has_cycles && !limits->has_instructions)
+        derive_limit(&head, "warp_instructions", LEAST_INSTRUCTION_LIMIT, &limits->instructions);
+    test->reference_cycles = statistic_find(&head.statistics, "cycles")->count;
+    uint64_t digest = test->reference_cycles;
+    digest_add_string(&digest, test->digest ? test->digest : "");
     VEC_FOR_EACH (expectation, &test->expectations) {
-        size_t length = expectation->variable ? expectation->variable->bytes : head.output_length;
+        size_t length = expectation->kind == EXPECT_GLOBAL ? expectation->variable->bytes
+                        : expectation->kind == EXPECT_EXIT ? sizeof(int32_t)
+                                                           : head.output_length;
         if (!expectation->wanted) {
             expectation->wanted = pool_copy(pool, rest, length);
             expectation->length = length;
@@ -106,7 +125,7 @@ static Finished take_reply(Pool *pool, Assignment *assignment, Test *test, const
     Speed *speed = &test->speed;
     if (speed->cycles == 0) {
         speed->statistics = head.statistics;
-        speed->cycles = statistic_find(&head.statistics, "cycles")->count;
+        speed->cycles = test->reference_cycles;
     }
     return (Finished){
         speed->points && speed->cycles == 0 ? "it launches nothing, so it has no cycles\n" : NULL,
@@ -115,21 +134,25 @@ static Finished take_reply(Pool *pool, Assignment *assignment, Test *test, const
 
 static void done(void *context, size_t index, TaskEnd end, const Text *reply) {
     References *references = context;
-    Test *test = &references->assignment->tests.items[index];
-    if (test->reference)
-        references->finished[index] =
-            end == TASK_DONE
-                ? take_reply(references->pool, references->assignment, test, reply)
-                : (Finished){.problem = "the process that ran it ended without a result\n"};
+    index = references->to_run.items[index];
+    Test *test = references->tests.items[index];
+    references->finished[index] =
+        end == TASK_DONE
+            ? take_reply(references->pool, references->assignment, test, reply)
+            : (Finished){.problem = "the process that ran it ended without a result\n"};
 }
 
-// That a program prints nothing counts as a comparison only if `expect` says so outright.
+// That a program prints nothing, or exits with 0, is a comparison only if `expect` says so
+// outright.
 static bool compares_something(const Test *test) {
     VEC_FOR_EACH (expectation, &test->expectations)
-        if (expectation->variable || expectation->length > 0 ||
-            yaml_find(yaml_find(test->node, "expect"), expectation->name))
+        if (expectation->kind == EXPECT_GLOBAL ||
+            yaml_find(yaml_find(test->node, "expect"), expectation->name) ||
+            (expectation->kind == EXPECT_STDOUT
+                 ? expectation->length > 0
+                 : memcmp(expectation->wanted, &(int32_t){0}, sizeof(int32_t)) != 0))
             return true;
-    return false;
+    return test->faults || test->rejection;
 }
 
 // A test may mean to check that a global is left alone, but then it names that global.
@@ -159,17 +182,96 @@ static const char *find_defect(const Test *test, const Finished *finished,
     return is_defective ? "this test compares nothing" : NULL;
 }
 
+static bool has_same_answers(const Test *test, const Test *twin) {
+    if (test->expectations.count != twin->expectations.count)
+        return false;
+    for (size_t i = 0; i < test->expectations.count; i++) {
+        const Expectation *a = &test->expectations.items[i], *b = &twin->expectations.items[i];
+        if (a->length != b->length || memcmp(a->wanted, b->wanted, a->length) != 0)
+            return false;
+    }
+    return true;
+}
+
+// A twin that the grader made is given up if the reference cannot run it. One that the instructor
+// wrote has to work.
+static void finish_twin(Pool *pool, Test *test, const Finished *finished,
+                        Diagnostics *diagnostics) {
+    Test *twin = test->twin;
+    const YamlNode *own = yaml_find(test->node, "twin");
+    if (own && !test->defect)
+        test->defect = find_defect(twin, finished, diagnostics);
+    if (test->defect || finished->problem || has_same_answers(test, twin)) {
+        test->twin = NULL;
+        return;
+    }
+    if (test->reference_cycles && !yaml_find(own, "cycles"))
+        twin->speed.cycles =
+            max_u64(1, (uint64_t)llround((double)twin->speed.cycles * (double)test->speed.cycles /
+                                         (double)test->reference_cycles));
+    uint64_t digest = 0;
+    digest_add_string(&digest, test->digest);
+    digest_add_string(&digest, twin->digest ? twin->digest : "");
+    test->digest = digest_text(pool, digest);
+}
+
+// Whoever rejects everything would otherwise get full marks.
+static bool check_some_are_valid(Assignment *assignment, Diagnostics *diagnostics) {
+    bool has_valid = assignment->witnesses.count > 0;
+    VEC_FOR_EACH (test, &assignment->tests)
+        has_valid |= !test->rejection;
+    if (has_valid)
+        return true;
+    diag_error(diagnostics, assignment->tests.items[0].node->span,
+               "every source must be rejected, so a compiler that does nothing would pass");
+    diag_hint(diagnostics, "add a test with a valid source");
+    VEC_FOR_EACH (test, &assignment->tests)
+        test->defect = "the assignment has no valid source";
+    return false;
+}
+
 bool references_run(Pool *pool, Assignment *assignment, unsigned jobs, Diagnostics *diagnostics) {
-    size_t count = assignment->tests.count;
-    References references = {pool, assignment, NEW_ARRAY(pool, Finished, count)};
-    tasks_run(pool, &(Tasks){&references, count, jobs, work, .done = done});
+    References references = {pool, .assignment = assignment};
+    VEC_FOR_EACH (test, &assignment->tests) {
+        VEC_PUSH(pool, &references.tests, test);
+        if (test->twin)
+            VEC_PUSH(pool, &references.tests, test->twin);
+    }
+    VEC_FOR_EACH (test, &assignment->witnesses)
+        VEC_PUSH(pool, &references.tests, test);
+    size_t count = references.tests.count;
+    references.finished = NEW_ARRAY(pool, Finished, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (references.tests.items[i]->reference)
+            VEC_PUSH(pool, &references.to_run, i);
+    tasks_run(pool, &(Tasks){&references, references.to_run.count, jobs, work, .done = done});
     if (tasks_are_stopped())
         return false;
     bool all_work = true;
     for (size_t i = 0; i < count; i++) {
-        Test *test = &assignment->tests.items[i];
+        Test *test = references.tests.items[i];
         test->defect = find_defect(test, &references.finished[i], diagnostics);
+        if (test->twin)
+            finish_twin(pool, test, &references.finished[++i], diagnostics);
         all_work &= !test->defect;
     }
-    return all_work;
+    return check_some_are_valid(assignment, diagnostics) && all_work;
+}
+
+// A students' copy has `statistics` in place of each reference, and is not meant to have twins.
+void references_check_twins(const Assignment *assignment, bool is_error, Diagnostics *diagnostics) {
+    VEC_FOR_EACH (test, &assignment->tests) {
+        const YamlNode *speed = yaml_find(test->node, "speed");
+        if (!test->speed.points || test->twin || test->hidden || test->is_revealed ||
+            test->defect || yaml_find(speed, "statistics"))
+            continue;
+        (is_error ? diag_error : diag_warning)(diagnostics, speed->span,
+                                               "test '%s' has no hidden twin with other answers, "
+                                               "so stored answers would earn its speed points",
+                                               test->name);
+        diag_hint(
+            diagnostics,
+            "give it a 'reference' and an input that is random(SEED), or a 'twin' with another "
+            "'source', 'globals', 'launch' or 'stdin'; or make it hidden");
+    }
 }

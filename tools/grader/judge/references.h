@@ -7,5 +7,7 @@
 // Completes the tests. One whose reference fails, or that compares nothing, is reported and gets a
 // `defect`; the result is false if any does.
 bool references_run(Pool *pool, Assignment *assignment, unsigned jobs, Diagnostics *diagnostics);
+// After that: reports each public test whose speed points could be had by printing stored answers.
+void references_check_twins(const Assignment *assignment, bool is_error, Diagnostics *diagnostics);
 
 #endif

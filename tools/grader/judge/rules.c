@@ -25,8 +25,9 @@ static const char *objection_to(Pool *pool, const Rules *rules, const Instructio
     return NULL;
 }
 
+// The runtime library is not the student's work, so the rules pass over it.
 static void check_program(const Trial *trial, Diagnostics *diagnostics) {
-    const Rules *rules = &trial->assignment->rules;
+    const Rules *rules = &trial->test->conditions.rules;
     const Program *program = trial->program;
     const char *source = trial->test->source;
     // The translator optimises, which would be doing a compiler's work for it.
@@ -34,23 +35,28 @@ static void check_program(const Trial *trial, Diagnostics *diagnostics) {
         diag_error(diagnostics, NO_SPAN, "this is PTX, and the assignment takes only assembly");
         return;
     }
-    if (rules->max_code && program->code.count > rules->max_code)
+    size_t own_code = 0;
+    VEC_FOR_EACH (function, &program->functions)
+        own_code += function->is_runtime ? 0 : function->end - function->first;
+    if (rules->max_code && own_code > rules->max_code)
         diag_error(diagnostics, NO_SPAN,
-                   "the program has %zu instructions, and max_code is %" PRIu64,
-                   program->code.count, rules->max_code);
+                   "the program has %zu instructions, and max_code is %" PRIu64, own_code,
+                   rules->max_code);
     VEC_FOR_EACH (function, &program->functions) {
+        if (function->is_runtime)
+            continue;
         if (function->used_names && !rules->named_registers) {
             diag_report(diagnostics, SEVERITY_ERROR, program_place(program, function->position),
                         "'%s' uses named registers, and this assignment allows only numbered ones",
                         function->name);
             return;
         }
-    }
-    for (uint32_t i = 0; i < program->code.count; i++) {
-        const char *objection = objection_to(trial->pool, rules, &program->code.items[i]);
-        if (objection) {
-            report_at_instruction(diagnostics, SEVERITY_ERROR, program, i, objection);
-            return;
+        for (uint32_t i = function->first; i < function->end; i++) {
+            const char *objection = objection_to(trial->pool, rules, &program->code.items[i]);
+            if (objection) {
+                report_at_instruction(diagnostics, SEVERITY_ERROR, program, i, objection);
+                return;
+            }
         }
     }
 }

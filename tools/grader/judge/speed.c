@@ -35,14 +35,14 @@ bool speed_shows(const char *key) {
 }
 
 // Dividing makes 120 cycles against 100 the very double that "1.2" is read as.
-static double ratio_of(const Speed *speed, uint64_t cycles) {
+double speed_ratio(const Speed *speed, uint64_t cycles) {
     return (double)cycles / (double)speed->cycles;
 }
 
 Points speed_score(const Speed *speed, uint64_t cycles) {
-    if (speed->points == 0 || cycles == 0 || ratio_of(speed, cycles) <= speed->full)
+    if (speed->points == 0 || cycles == 0 || speed_ratio(speed, cycles) <= speed->full)
         return speed->points;
-    double ratio = ratio_of(speed, cycles);
+    double ratio = speed_ratio(speed, cycles);
     if (ratio >= speed->zero)
         return 0;
     return points_from(points_value(speed->points) * (speed->zero - ratio) /
@@ -53,7 +53,7 @@ void speed_summarize(const Speed *speed, uint64_t cycles, Text *message) {
     text_printf(message,
                 "%" PRIu64 " cycles is %.2f times the reference's %" PRIu64
                 ", which earns %s of %s speed points (all up to %g times, none from %g).\n",
-                cycles, ratio_of(speed, cycles), speed->cycles,
+                cycles, speed_ratio(speed, cycles), speed->cycles,
                 points_short(message->pool, speed_score(speed, cycles)),
                 points_short(message->pool, speed->points), speed->full, speed->zero);
 }

@@ -4,6 +4,7 @@
 
 #include "tools/grader/assignment/assignment.h"
 
+double speed_ratio(const Speed *speed, uint64_t cycles);
 Points speed_score(const Speed *speed, uint64_t cycles);
 
 // One line: how the cycles compare with the target, and what they earned.

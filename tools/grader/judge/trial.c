@@ -2,6 +2,7 @@
 
 #include "asm/ptx/translate.h"
 #include "isa/binary.h"
+#include "isa/runtime.h"
 #include "isa/spelling.h"
 #include "lib/load.h"
 #include "support/arith.h"
@@ -53,7 +54,7 @@ static void give_initial_values(Trial *trial) {
 }
 
 unsigned trial_register_cap(const Trial *trial) {
-    uint64_t most = trial->assignment->rules.max_registers;
+    uint64_t most = trial->test->conditions.rules.max_registers;
     return most ? (unsigned)max_u64(most, FEWEST_REGISTERS) : 0;
 }
 
@@ -75,7 +76,7 @@ static AssembleOptions test_options(const Trial *trial, FileAccess access) {
 // longer shows whether it was written within the rules.
 static const Source *read_assembly(Trial *trial, const char *path) {
     Text contents = {.pool = trial->pool};
-    const char *problem = file_read(path, trial->assignment->limits.assembly_bytes, &contents);
+    const char *problem = file_read(path, trial->test->conditions.limits.assembly_bytes, &contents);
     if (!problem && binary_has_magic(contents.bytes, contents.length))
         problem = "it is a binary, and only assembly text is graded";
     if (!problem)
@@ -94,7 +95,9 @@ Verdict trial_assemble(Trial *trial, const char *path, FileAccess access) {
     options.files_read = &trial->files;
     trial->is_ptx = ptx_recognize(source);
     trial->program = assemble(trial->pool, &sources, &options, &diagnostics);
-    if (!trial->program) {
+    const Text *input = trial->test->input;
+    if (!trial->program || (input && !runtime_set_input(trial->program, text_string(input),
+                                                        input->length, &diagnostics))) {
         text_add(&trial->message, text_string(&diagnostics.text));
         return VERDICT_ASSEMBLY;
     }
@@ -104,7 +107,7 @@ Verdict trial_assemble(Trial *trial, const char *path, FileAccess access) {
 
 // One host thread, since submissions are graded side by side.
 static DeviceOptions run_options(const Trial *trial) {
-    const Limits *limits = &trial->assignment->limits;
+    const Limits *limits = &trial->test->conditions.limits;
     return (DeviceOptions){.jobs = 1,
                            .max_cycles = limits->cycles,
                            .max_instructions = limits->instructions,
@@ -140,6 +143,18 @@ static void add_likely_cause(Trial *trial) {
                 diagnostics.text.bytes);
 }
 
+static void add_wanted_faults(Trial *trial) {
+    StringList names = {0};
+    for (unsigned class = FAULT_CLASS_OTHER + 1; fault_names[class]; class ++)
+        if (trial->test->faults != ~0U && trial->test->faults >> class & 1)
+            VEC_PUSH(trial->pool, &names, fault_names[class]);
+    text_add(&trial->message, names.count ? "this program must stop with a fault of the kind "
+                                          : "this program must stop with a fault");
+    text_add_list(&trial->message, names.items, names.count, " or ");
+    text_add(&trial->message,
+             trial->run.status == DEVICE_DONE ? ", but it ran to its end\n" : ", but instead:\n");
+}
+
 Verdict trial_execute(Trial *trial, bool check) {
     Diagnostics diagnostics = {.text.pool = trial->pool};
     DeviceOptions options = run_options(trial);
@@ -147,7 +162,7 @@ Verdict trial_execute(Trial *trial, bool check) {
     options.write = keep_output;
     options.context = &trial->output;
     Run *run = &trial->run;
-    *run = (Run){trial->program, .machine = &trial->assignment->machine};
+    *run = (Run){trial->program, .machine = trial->test->conditions.machine};
     if (!run_start(run, trial->pool, &options, &diagnostics)) {
         text_add(&trial->message, text_string(&diagnostics.text));
         return VERDICT_LIMIT;
@@ -156,13 +171,25 @@ Verdict trial_execute(Trial *trial, bool check) {
         run->checker = checker_attach(trial->pool, run->device, run->program,
                                       &(CheckOptions){.lanes = trial->is_ptx});
     run_conclude(run, trial->pool, device_run(run->device, MOMENT_END), &diagnostics);
-    if (run->status != DEVICE_DONE) {
+    unsigned faults = trial->test->faults;
+    bool ends_as_wanted =
+        faults ? run->status == DEVICE_FAULT && faults >> fault_class(run->device) & 1
+               : run->status == DEVICE_DONE;
+    if (!ends_as_wanted) {
+        if (faults)
+            add_wanted_faults(trial);
+        if (run->status == DEVICE_DONE)
+            return VERDICT_WRONG;
         add_without_advice(&trial->message, run->message);
         add_likely_cause(trial);
         return run->status == DEVICE_FAULT ? VERDICT_FAULT : VERDICT_LIMIT;
     }
     run_statistics(run, WHOLE_RUN, &trial->statistics);
-    text_add(&trial->message, text_string(&diagnostics.text));
+    uint32_t exit_variable = runtime_exit_variable(trial->program);
+    if (exit_variable != NO_INDEX)
+        runtime_exit_code(run_global(run, exit_variable), &trial->exit_code);
+    if (!faults || run->findings.count > 0)
+        text_add(&trial->message, text_string(&diagnostics.text));
     return run->findings.count > 0 ? VERDICT_FINDING : VERDICT_PASSED;
 }
 
@@ -177,6 +204,10 @@ void trial_replay(const Trial *trial, const Observer *observer) {
 }
 
 const uint8_t *trial_got(const Trial *trial, const Expectation *expectation, size_t *length) {
+    if (expectation->kind == EXPECT_EXIT) {
+        *length = sizeof trial->exit_code;
+        return (const uint8_t *)&trial->exit_code;
+    }
     const Variable *input = expectation->variable;
     *length = input ? input->bytes : trial->output.length;
     return input ? run_global(&trial->run, trial_variable(trial, input))

@@ -9,10 +9,9 @@
 // What a program may name with .include and file().
 typedef enum { FILES_ANY, FILES_IN_CURRENT_FOLDER, FILES_NONE } FileAccess;
 
-// The caller fills in the first four members.
+// The caller fills in the first three members.
 typedef struct {
     Pool *pool;
-    const Assignment *assignment;
     const Test *test;
     Text message; // Why it failed.
 
@@ -21,6 +20,7 @@ typedef struct {
     bool is_ptx;
     Run run;
     Text output;
+    int32_t exit_code;
     StatisticList statistics;
 } Trial;
 
@@ -30,6 +30,7 @@ typedef struct {
 Verdict trial_assemble(Trial *trial, const char *path, FileAccess access);
 // The rules that can be checked without running.
 Verdict trial_check_rules(Trial *trial);
+// A fault that the test expects counts as the end of the run.
 Verdict trial_execute(Trial *trial, bool check);
 Verdict trial_check_bounds(Trial *trial);
 
@@ -40,7 +41,7 @@ void trial_replay(const Trial *trial, const Observer *observer);
 unsigned trial_register_cap(const Trial *trial);
 // The program's own index for one of the test's globals.
 uint32_t trial_variable(const Trial *trial, const Variable *input);
-// What the run left in a global, or printed.
+// What the run left in a global, printed, or exited with.
 const uint8_t *trial_got(const Trial *trial, const Expectation *expectation, size_t *length);
 
 #endif

@@ -21,28 +21,31 @@ static json_t *test_json(Pool *pool, const char *name, const TestResult *test) {
     json_put(&object, "status", json_text(test->verdict == VERDICT_PASSED ? "passed" : "failed"));
     json_put(&object, "output", json_text(output.bytes));
     json_put(&object, "output_format", json_text("text"));
+    if (test->group)
+        json_put(&object, "tags", json_pack("[o]", json_text(test->group)));
     json_put(&object, "visibility", json_text(test->hidden ? "after_published" : "visible"));
     return object;
 }
 
-// Everyone sees the leaderboard, and a program can spell out its input in its cycles, so hidden
-// tests count only if there are no others. A program that fails a test is not ranked.
 static json_t *leaderboard_json(const Submission *submission) {
-    bool all_hidden = true;
-    VEC_FOR_EACH (test, &submission->tests)
-        all_hidden &= test->hidden;
     json_t *board = json_array();
-    uint64_t cycles = 0;
-    VEC_FOR_EACH (test, &submission->tests) {
-        if (test->hidden != all_hidden)
-            continue;
-        if (test->verdict != VERDICT_PASSED)
-            return board;
-        cycles += test->cycles;
-    }
-    json_push(&board,
-              json_pack("{sssoss}", "name", "cycles", "value", json_count(cycles), "order", "asc"));
+    uint64_t cycles;
+    if (leaderboard_cycles(submission, &cycles))
+        json_push(&board, json_pack("{sssoss}", "name", "cycles", "value", json_count(cycles),
+                                    "order", "asc"));
     return board;
+}
+
+// Everyone sees the overview, so a group with a hidden test in it has no subtotal there.
+static void add_subtotals(const Submission *submission, Text *text) {
+    SubtotalList subtotals = submission_subtotals(text->pool, submission);
+    VEC_FOR_EACH (subtotal, &subtotals) {
+        bool is_public = true;
+        VEC_FOR_EACH (test, &submission->tests)
+            is_public &= !(test->hidden && test->group && strcmp(test->group, subtotal->name) == 0);
+        if (is_public)
+            text_printf(text, "\n%s: %s", subtotal->name, display_subtotal(text->pool, subtotal));
+    }
 }
 
 static const char *overview(Pool *pool, const Results *results, bool has_errors) {
@@ -52,10 +55,11 @@ static const char *overview(Pool *pool, const Results *results, bool has_errors)
     if (results->sandbox[0] && strcmp(results->sandbox, "bubblewrap") != 0)
         text_printf(&text, "\nBuilds ran without bubblewrap, in the fallback sandbox '%s'.",
                     results->sandbox);
+    if (results->submissions.count == 1)
+        add_subtotals(results->submissions.items, &text);
     if (has_errors)
-        text_add(&text,
-                 "\nSome tests could not be graded, through no fault of yours, so this score is "
-                 "not final. Please tell your instructor.");
+        text_add(&text, "\nSome tests could not be graded, so this score is not final. Please tell "
+                        "your instructor.");
     return text.bytes;
 }
 

@@ -37,10 +37,10 @@ static void add_case(Pool *pool, const char *suite, const TestResult *test, Text
     text_printf(text, "    <testcase classname=\"%s\" name=\"%s\">\n", suite,
                 escaped_name(pool, test->name));
     if (test->verdict == VERDICT_PASSED) {
-        text_printf(text,
-                    "      <system-out>%s of %s points, %" PRIu64 " cycles%s%s</system-out>\n",
+        text_printf(text, "      <system-out>%s of %s points%s%s%s</system-out>\n",
                     points_exact(pool, test->score), points_exact(pool, test->max_score),
-                    test->cycles, message[0] ? "\n" : "", message);
+                    test->has_cycles ? pool_printf(pool, ", %" PRIu64 " cycles", test->cycles) : "",
+                    message[0] ? "\n" : "", message);
     } else {
         const char *element = test->verdict == VERDICT_ERROR ? "error" : "failure";
         text_printf(text, "      <%s type=\"%s\" message=\"%.*s\">%s</%s>\n", element,

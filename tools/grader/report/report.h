@@ -12,6 +12,9 @@ void report_class(const Results *results, Text *text);
 void report_changes(const Results *old, const Results *new, const char *old_name, Text *text);
 
 void report_csv(const Results *results, Text *text);
+// The same, with more columns for each test's cycles.
+void report_csv_with_cycles(const Results *results, Text *text);
+void report_leaderboard(const Results *results, Text *text);
 void report_junit(const Results *results, Text *text);
 // It is meant for one submission. With more, each test's name starts with its submission's.
 void report_gradescope(const Results *results, Text *text);
@@ -20,5 +23,9 @@ void report_gradescope(const Results *results, Text *text);
 const char *display_name(Pool *pool, const char *name);
 // "7.5/10", or "error" if some test could not be scored.
 const char *display_total(Pool *pool, const Submission *submission);
+const char *display_subtotal(Pool *pool, const Subtotal *subtotal);
+
+// The cycles by which a submission is ranked. False if it is not, having failed a test or a twin.
+bool leaderboard_cycles(const Submission *submission, uint64_t *cycles);
 
 #endif

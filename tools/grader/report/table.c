@@ -30,6 +30,10 @@ const char *display_total(Pool *pool, const Submission *submission) {
                : fraction(pool, submission_score(submission), submission_max_score(submission));
 }
 
+const char *display_subtotal(Pool *pool, const Subtotal *subtotal) {
+    return subtotal->has_errors ? "error" : fraction(pool, subtotal->score, subtotal->max_score);
+}
+
 static size_t widen(Pool *pool, size_t width, const char *name) {
     return max_u64(width, min_u64(words_width(display_name(pool, name)), WIDEST_NAME));
 }
@@ -67,7 +71,13 @@ void report_submission(const Submission *submission, Text *text) {
         bool is_repeat = strchr(test->message, '\n') && strcmp(test->message, last_message) == 0;
         add_message(text, is_repeat ? "as above" : test->message);
         last_message = test->message;
+        if (test->twin.was_run && test->twin.message[0])
+            add_message(text, pool_printf(pool, "On its twin:\n%s", test->twin.message));
     }
+    SubtotalList subtotals = submission_subtotals(pool, submission);
+    VEC_FOR_EACH (subtotal, &subtotals)
+        text_printf(text, "group %s: %s\n", display_name(pool, subtotal->name),
+                    display_subtotal(pool, subtotal));
     text_printf(text, "%s: %s\n", display_name(pool, submission->name),
                 display_total(pool, submission));
 }
@@ -122,6 +132,25 @@ static void add_tests(const Results *results, const Submission *first, Text *tex
     }
 }
 
+static void add_groups(const Results *results, const Submission *first, Text *text) {
+    Pool *pool = text->pool;
+    SubtotalList groups = submission_subtotals(pool, first);
+    Points *sums = NEW_ARRAY(pool, Points, groups.count),
+           *counts = NEW_ARRAY(pool, Points, groups.count);
+    FOR_EACH_GRADED (submission, results) {
+        SubtotalList own = submission_subtotals(pool, submission);
+        for (size_t i = 0; i < min_u64(own.count, groups.count); i++) {
+            sums[i] += own.items[i].has_errors ? 0 : own.items[i].score;
+            counts[i] += !own.items[i].has_errors;
+        }
+    }
+    for (size_t i = 0; i < groups.count; i++)
+        text_printf(text, "%sgroup %s: mean %s\n", i == 0 ? "\n" : "",
+                    display_name(pool, groups.items[i].name),
+                    counts[i] ? fraction(pool, sums[i] / counts[i], groups.items[i].max_score)
+                              : "-");
+}
+
 static int by_points(const void *left, const void *right) {
     Points a = *(const Points *)left, b = *(const Points *)right;
     return (a > b) - (a < b);
@@ -165,5 +194,6 @@ void report_class(const Results *results, Text *text) {
         return;
     add_submissions(results, text);
     add_tests(results, first, text);
+    add_groups(results, first, text);
     add_summary(results, text);
 }

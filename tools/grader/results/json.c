@@ -28,9 +28,27 @@ static json_t *test_json(const TestResult *result) {
     json_put(&object, "cycles", result->has_cycles ? json_count(result->cycles) : json_null());
     json_put(&object, "hidden", json_boolean(result->hidden));
     json_put(&object, "message", json_text(result->message));
+    if (result->group)
+        json_put(&object, "group", json_text(result->group));
+    const TwinResult *twin = &result->twin;
+    if (twin->was_run) {
+        json_put(&object, "twin.verdict", json_text(verdict_names[twin->verdict]));
+        json_put(&object, "twin.cycles",
+                 twin->verdict == VERDICT_PASSED ? json_count(twin->cycles) : json_null());
+        json_put(&object, "twin.message", json_text(twin->message));
+    }
     if (result->is_revealed)
         json_put(&object, "revealed", json_true());
     return object;
+}
+
+static json_t *groups_json(const SubtotalList *subtotals) {
+    json_t *groups = json_array();
+    VEC_FOR_EACH (subtotal, subtotals)
+        json_push(&groups, json_pack("{sososo}", "name", json_text(subtotal->name), "score",
+                                     json_points(subtotal->score), "max_score",
+                                     json_points(subtotal->max_score)));
+    return groups;
 }
 
 // JSON holds only UTF-8, so any other path is given again as its bytes.
@@ -49,6 +67,10 @@ static json_t *submission_json(Pool *pool, const Submission *submission) {
     json_t *object = json_object(), *tests = json_array(), *digests = json_array();
     json_put(&object, "name", json_text(submission->name));
     put_path(pool, &object, submission->path);
+    if (submission->id)
+        json_put(&object, "id", json_text(submission->id));
+    if (submission->is_late)
+        json_put(&object, "late", json_true());
     json_put(&object, "score", json_points(submission_score(submission)));
     json_put(&object, "max_score", json_points(submission_max_score(submission)));
     json_put(&object, "errors", json_count(submission_count(submission, VERDICT_ERROR)));
@@ -57,6 +79,9 @@ static json_t *submission_json(Pool *pool, const Submission *submission) {
         json_push(&digests, json_text(test->digest));
     }
     json_put(&object, "tests", tests);
+    SubtotalList subtotals = submission_subtotals(pool, submission);
+    if (subtotals.count > 0)
+        json_put(&object, "groups", groups_json(&subtotals));
     json_put(&object, "digest", json_text(submission->digest));
     json_put(&object, "test_digests", digests);
     return object;
@@ -103,6 +128,14 @@ static bool points_at(const json_t *object, const char *key, Points *points) {
     return true;
 }
 
+static bool verdict_of(const json_t *object, Verdict *verdict) {
+    const char *name = json_string_value(json_object_get(object, "verdict"));
+    for (*verdict = 0; name && *verdict < VERDICT_COUNT; ++*verdict)
+        if (strcmp(name, verdict_names[*verdict]) == 0)
+            return true;
+    return false;
+}
+
 static bool test_from(Pool *pool, const json_t *object, TestResult *result) {
     const json_t *cycles = json_object_get(object, "cycles");
     *result = (TestResult){.name = string_at(pool, object, "name"),
@@ -111,11 +144,14 @@ static bool test_from(Pool *pool, const json_t *object, TestResult *result) {
                            .is_revealed = json_is_true(json_object_get(object, "revealed")),
                            .has_cycles = json_is_integer(cycles),
                            .cycles = (uint64_t)json_integer_value(cycles)};
-    const char *verdict = json_string_value(json_object_get(object, "verdict"));
-    while (verdict && result->verdict < VERDICT_COUNT &&
-           strcmp(verdict, verdict_names[result->verdict]) != 0)
-        result->verdict++;
-    return verdict && result->verdict < VERDICT_COUNT &&
+    if (json_object_get(object, "group"))
+        result->group = string_at(pool, object, "group");
+    const json_t *twin = json_object_get(object, "twin");
+    result->twin = (TwinResult){
+        twin != NULL, .cycles = (uint64_t)json_integer_value(json_object_get(twin, "cycles")),
+        .message = string_at(pool, twin, "message")};
+    return verdict_of(object, &result->verdict) &&
+           (!twin || verdict_of(twin, &result->twin.verdict)) &&
            points_at(object, "score", &result->score) &&
            points_at(object, "max_score", &result->max_score);
 }
@@ -124,6 +160,8 @@ static bool submission_from(Pool *pool, const json_t *object, Submission *submis
     *submission = (Submission){.name = string_at(pool, object, "name"),
                                .path = string_at(pool, object, "path"),
                                .digest = string_at(pool, object, "digest")};
+    submission->id = json_object_get(object, "id") ? string_at(pool, object, "id") : NULL;
+    submission->is_late = json_is_true(json_object_get(object, "late"));
     const json_t *bytes = json_object_get(object, "path_bytes");
     Text path = {.pool = pool};
     for (size_t i = 0; i < json_array_size(bytes); i++)

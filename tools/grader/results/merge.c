@@ -22,8 +22,11 @@ static bool check_alike(const Results *a, const Results *b, const char *path, co
     return !difference;
 }
 
-// A submission is known by its path, except that "." could be anyone's.
+// A submission is known by its student's number or else by its path, except that "." could be
+// anyone's.
 static const char *identity(Pool *pool, const Submission *submission) {
+    if (submission->id)
+        return pool_printf(pool, "\t%s", submission->id);
     const char *path = submission->path;
     while (starts_with(path, "./"))
         path += strlen("./");
@@ -125,9 +128,12 @@ bool results_merge(Pool *pool, const StringList *paths, bool reveal, Results *me
     if (merged->submissions.count > 0)
         qsort(merged->submissions.items, merged->submissions.count, sizeof(Submission), by_name);
     VEC_FOR_EACH (submission, &merged->submissions)
-        VEC_FOR_EACH (test, &submission->tests)
+        VEC_FOR_EACH (test, &submission->tests) {
+            if (!reveal)
+                test->twin.message = "";
             if (!reveal && map_find(&hidden, test->name, strlen(test->name)))
                 test_result_conceal(pool, test);
+        }
     bool has_changed = strcmp(last_digest, merged->digest) != 0;
     if (has_changed)
         merged->digest = results_mixed_digest(pool, merged->digest, last_digest);

@@ -33,6 +33,23 @@ size_t submission_count(const Submission *submission, Verdict verdict) {
     return count;
 }
 
+SubtotalList submission_subtotals(Pool *pool, const Submission *submission) {
+    SubtotalList list = {0};
+    VEC_FOR_EACH (test, &submission->tests) {
+        if (!test->group)
+            continue;
+        size_t i = 0;
+        while (i < list.count && strcmp(list.items[i].name, test->group) != 0)
+            i++;
+        if (i == list.count)
+            VEC_PUSH(pool, &list, (Subtotal){.name = test->group});
+        list.items[i].score += test->score;
+        list.items[i].max_score += test->max_score;
+        list.items[i].has_errors |= test->verdict == VERDICT_ERROR;
+    }
+    return list;
+}
+
 TestResult *submission_find(const Submission *submission, const char *name) {
     VEC_FOR_EACH (test, &submission->tests)
         if (strcmp(test->name, name) == 0)
@@ -100,7 +117,8 @@ void results_assign_names(Pool *pool, Results *results) {
     }
     VEC_FOR_EACH (submission, &results->submissions)
         if (*map_find(&uses, submission->name, strlen(submission->name)) > 1)
-            submission->name = name_as_text(pool, submission->path);
+            submission->name =
+                name_as_text(pool, submission->id ? path_name(submission->path) : submission->path);
 }
 
 const char *results_mixed_digest(Pool *pool, const char *old, const char *new) {

@@ -24,8 +24,25 @@ typedef enum {
 
 extern const char *const verdict_names[VERDICT_COUNT];
 
+// VERDICT_PASSED, or else why grading can go no further.
+typedef struct {
+    Verdict verdict;
+    const char *message;
+} Outcome;
+
+#define OUTCOME_GOOD ((Outcome){VERDICT_PASSED, NULL})
+
+// How a test's hidden twin went.
+typedef struct {
+    bool was_run;
+    Verdict verdict;
+    uint64_t cycles;
+    const char *message; // Only under --reveal; otherwise "" or NULL.
+} TwinResult;
+
 typedef struct {
     const char *name, *message;
+    const char *group; // May be NULL.
     Verdict verdict;
     Points score, max_score;
     bool hidden;
@@ -33,10 +50,25 @@ typedef struct {
     const char *digest; // Of the test as it then was; "" if that is not known.
     bool has_cycles;    // It ran to its end.
     uint64_t cycles;
+    TwinResult twin;
 } TestResult;
+
+// A file or a folder that a student uploaded to a course's site.
+typedef struct {
+    const char *path;
+    const char *name; // The student's own for it. NULL for a folder that is the whole submission.
+    const char *problem; // Why it could not be unpacked from the download, or NULL.
+    uint64_t order;      // Later uploads have larger numbers.
+} Upload;
 
 typedef struct {
     const char *name, *path;
+    const char *id; // The course site's number for the student, or NULL.
+    bool is_late;   // By the site's reckoning.
+    // If it came in a download, `path` only says which part of that it was, and these are its
+    // files.
+    bool is_from_download;
+    VEC(Upload) uploads;
     const char *digest;    // Of its files when it was graded; "" if that is not known.
     VEC(TestResult) tests; // None until it has been graded.
     bool is_settled;       // This run only carries its results over.
@@ -60,6 +92,17 @@ Points submission_score(const Submission *submission);
 Points submission_max_score(const Submission *submission);
 size_t submission_count(const Submission *submission, Verdict verdict);
 
+typedef struct {
+    const char *name;
+    Points score, max_score;
+    bool has_errors;
+} Subtotal;
+
+typedef VEC(Subtotal) SubtotalList;
+
+// For each group of tests, in the order in which they first appear.
+SubtotalList submission_subtotals(Pool *pool, const Submission *submission);
+
 // NULL if it has no such test.
 TestResult *submission_find(const Submission *submission, const char *name);
 
@@ -71,6 +114,7 @@ void test_result_conceal(Pool *pool, TestResult *result);
 // A file's name as UTF-8, with an escape such as \xe9 for each byte that is not.
 const char *name_as_text(Pool *pool, const char *name);
 // Names each submission after its folder or file, or by its whole path where names would clash.
+// The last part of a path in a download has the student's number, and so is enough.
 void results_assign_names(Pool *pool, Results *results);
 
 // For results that come from two states of an assignment, and so stand for neither.

@@ -63,7 +63,7 @@ static const char *log_text(const Watch *watch) {
     if (watch->printed > watch->head.length + watch->tail.length)
         text_add(&text, "\n...\n");
     text_add_printable(&text, text_string(&watch->tail), watch->tail.length);
-    return toolchains_quiet_log(text.pool, watch->box->sandbox->limits, text_string(&text));
+    return toolchains_quiet_log(text.pool, watch->box->limits, text_string(&text));
 }
 
 // Time spent waiting for a processor is not charged, or a greedy neighbour could run it out.
@@ -79,7 +79,7 @@ static void charge_time(Watch *watch, const Usage *usage, uint64_t now) {
 // The limits on memory and disk are checked when the command has ended too, so that it does not
 // matter whether the host was quick enough to finish between two looks.
 static const char *memory_passed(const Box *box, uint64_t bytes) {
-    uint64_t most = box->sandbox->limits->build_memory_bytes;
+    uint64_t most = box->limits->build_memory_bytes;
     return bytes > most ? pool_printf(box->pool, "took more than %" PRIu64 " bytes of memory", most)
                         : NULL;
 }
@@ -87,7 +87,7 @@ static const char *memory_passed(const Box *box, uint64_t bytes) {
 // A large tree is measured less often, so that measuring does not slow the build.
 static const char *disk_passed(Watch *watch) {
     const Box *box = watch->box;
-    uint64_t now = clock_ms(), most = box->sandbox->limits->disk_bytes;
+    uint64_t now = clock_ms(), most = box->limits->disk_bytes;
     uint64_t bytes = tree_bytes(box->work) + temporary_bytes(box);
     watch->next_measure_ms = now + (clock_ms() - now) * MEASURE_SHARE;
     return bytes > most ? pool_printf(box->pool, "filled more than %" PRIu64 " bytes of disk", most)
@@ -97,7 +97,7 @@ static const char *disk_passed(Watch *watch) {
 // NULL while the command is within its limits.
 static const char *limit_passed(Watch *watch) {
     const Box *box = watch->box;
-    const Limits *limits = box->sandbox->limits;
+    const Limits *limits = box->limits;
     uint64_t now = clock_ms();
     if (watch->printed > MAX_LOG_BYTES)
         return pool_printf(box->pool, "printed more than %d bytes", MAX_LOG_BYTES);
@@ -136,14 +136,19 @@ static const char *limit_passed_unseen(Watch *watch) {
     return reason ? reason : disk_passed(watch);
 }
 
-// NULL for success. A shell, and bubblewrap too, turns a signal into a status of 128 and more.
-static const char *describe_status(const Box *box, int status) {
-    int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+// A shell has statuses for a command that it cannot run or find, and adds 128 to a signal's number.
+static bool is_own_status(int code) {
+    enum { CANNOT_RUN = 126, LAST_SIGNAL = 128 + 31 };
+    return code < CANNOT_RUN || code == 128 || code > LAST_SIGNAL;
+}
+
+// NULL for success.
+static const char *describe_status(const Box *box, int code) {
     switch (code) {
     case 0: return NULL;
     case 128 + SIGXFSZ:
         return pool_printf(box->pool, "wrote a file of more than %" PRIu64 " bytes",
-                           box->sandbox->limits->file_bytes);
+                           box->limits->file_bytes);
     case 128 + SIGSEGV:
     case 128 + SIGBUS:
     case 128 + SIGABRT:
@@ -168,11 +173,13 @@ static CommandResult supervise(const Box *box, pid_t leader, int log, int starte
     if (watch.log >= 0)
         close(log);
     reason = reason ? reason : limit_passed_unseen(&watch);
-    reason = reason ? reason : describe_status(box, status);
-    return (CommandResult){!has_run ? COMMAND_NOT_RUN
-                           : reason ? COMMAND_FAILED
-                                    : COMMAND_SUCCEEDED,
-                           reason, log_text(&watch)};
+    int code = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    CommandEnd end = !has_run                         ? COMMAND_NOT_RUN
+                     : reason || !is_own_status(code) ? COMMAND_FAILED
+                     : code != 0                      ? COMMAND_EXITED
+                                                      : COMMAND_SUCCEEDED;
+    return (CommandResult){end, reason ? reason : describe_status(box, code), log_text(&watch),
+                           code};
 }
 
 CommandResult box_run(const Box *box, const char *command) {

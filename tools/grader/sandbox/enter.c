@@ -4,6 +4,7 @@
 #include "tools/grader/sandbox/host.h"
 #include "tools/grader/sandbox/mounts.h"
 #include "tools/grader/sandbox/temporary.h"
+#include "tools/grader/sandbox/toolchains.h"
 #include "tools/grader/sandbox/view.h"
 
 #include <errno.h>
@@ -44,7 +45,7 @@ static void add_bubblewrap(const Box *box, StringList *words) {
               "/dev", "--remount-ro", "/");
     if (sandbox->prlimit)
         ADD_WORDS(pool, words, sandbox->prlimit,
-                  pool_printf(pool, "--nproc=%" PRIu64, sandbox->limits->processes));
+                  pool_printf(pool, "--nproc=%" PRIu64, box->limits->processes));
 }
 
 static bool confine_files(const Box *box) {
@@ -68,7 +69,7 @@ static void limit(int resource, uint64_t most) {
 // Where builds share a user, its limit only stops a runaway until the watcher's next look, and is
 // loose so that one busy build does not use up another's room.
 static void limit_processes(const Box *box) {
-    uint64_t most = box->sandbox->limits->processes;
+    uint64_t most = box->limits->processes;
     if (box->sandbox->prlimit)
         return;
     if (box->user == NO_USER) {
@@ -110,7 +111,7 @@ static bool confine(const Box *box) {
     host_volunteer_for_killing();
     umask(022);
     limit(RLIMIT_CORE, 0);
-    limit(RLIMIT_FSIZE, sandbox->limits->file_bytes);
+    limit(RLIMIT_FSIZE, box->limits->file_bytes);
     limit_processes(box);
     if (!mounts_arrange(box) || chdir(box->work) != 0)
         return false;
@@ -133,6 +134,7 @@ void box_enter(const Box *box, const char *command, int log, int started) {
     const char *home = box->sandbox->temporary == TEMPORARY_OWN ? "/tmp" : box->temporary;
     environment_add(pool, &environment, "HOME", home);
     environment_add(pool, &environment, "TMPDIR", home);
+    toolchains_add_variables(pool, box->limits, &environment);
     VEC_PUSH(pool, &environment, NULL);
     if (setsid() > 0 && arrange_descriptors(box, log, started) && furnish_home(box) && confine(box))
         execve(words.items[0], (char *const *)words.items, (char *const *)environment.items);

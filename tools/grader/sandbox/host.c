@@ -11,6 +11,7 @@ const char *host_own_program(Pool *pool) {
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/sched.h>
@@ -122,6 +123,21 @@ uint64_t host_own_bytes(const Process *process) {
 
 uint64_t host_peak_bytes(const struct rusage *usage) {
     return 1024 * (uint64_t)usage->ru_maxrss;
+}
+
+// The loader keeps this list for debuggers, and the program's dynamic section points to it.
+StringList host_own_libraries(Pool *pool) {
+    extern ElfW(Dyn) _DYNAMIC[] __attribute__((weak)); // NOLINT(bugprone-reserved-identifier)
+    StringList paths = {0};
+    for (const ElfW(Dyn) *entry = _DYNAMIC; entry && entry->d_tag != DT_NULL; entry++) {
+        const struct r_debug *loader = entry->d_tag == DT_DEBUG
+                                           ? (const void *)entry->d_un.d_ptr
+                                           : NULL; // NOLINT(performance-no-int-to-ptr)
+        for (const struct link_map *map = loader ? loader->r_map : NULL; map; map = map->l_next)
+            if (strchr(map->l_name, '/'))
+                VEC_PUSH(pool, &paths, map->l_name);
+    }
+    return paths;
 }
 
 void host_adopt_orphans(void) {
@@ -254,6 +270,11 @@ bool host_bind(const char *from, const char *to, bool is_writable) {
 }
 
 #else
+
+StringList host_own_libraries(Pool *pool) {
+    (void)pool;
+    return (StringList){0};
+}
 
 bool host_is_working(const Process *process) {
     (void)process;

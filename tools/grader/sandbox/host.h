@@ -44,5 +44,7 @@ bool host_bind(const char *from, const char *to, bool is_writable);
 
 // The running program's file, or NULL.
 const char *host_own_program(Pool *pool);
+// The files of the shared libraries that it has loaded, and of their loader.
+StringList host_own_libraries(Pool *pool);
 
 #endif

@@ -34,6 +34,7 @@ bool box_open(Pool *pool, const Sandbox *sandbox, Box *box) {
     bool is_made = mkdtemp(folder);
     *box = (Box){.pool = pool,
                  .sandbox = sandbox,
+                 .limits = sandbox->limits,
                  .folder = folder,
                  .work = path_join(pool, folder, "work"),
                  .temporary = path_join(pool, folder, "tmp"),
@@ -243,10 +244,14 @@ static Permissions *permissions_of(Pool *pool, Sandbox *sandbox) {
 Sandbox *sandbox_open(Pool *pool, const SandboxRequest *request, Diagnostics *diagnostics) {
     Sandbox *sandbox = NEW(pool, Sandbox);
     *sandbox = (Sandbox){.limits = request->limits, .allowed = request->allowed};
-    if (geteuid() == 0 && request->kind != SANDBOX_NONE)
+    if (geteuid() == 0 && request->kind != SANDBOX_NONE && !request->is_for_files)
         choose_users(pool, sandbox);
     if (!make_folder(pool, sandbox, diagnostics))
         return NULL;
+    if (request->is_for_files) {
+        sandbox->kind = SANDBOX_NONE;
+        return sandbox;
+    }
     lay_out(pool, request, sandbox);
     bool is_ready =
         sandbox->can_mount || sandbox->user_count == 0 || request->allowed.count == 0 ||

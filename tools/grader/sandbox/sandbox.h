@@ -27,7 +27,8 @@ typedef enum {
 
 typedef struct {
     SandboxKind kind;
-    bool is_optional; // A student is checking their own work, so "auto" may come down to none.
+    bool is_for_files; // No command will run, so the boxes are only folders.
+    bool is_optional;  // A student is checking their own work, so "auto" may come down to none.
     const Limits *limits;
     StringList secrets;   // Files and folders that no command may read.
     StringList allowed;   // Folders to show besides the system's.
@@ -60,6 +61,7 @@ void sandbox_close(Sandbox *sandbox);
 typedef struct {
     Pool *pool;
     const Sandbox *sandbox;
+    const Limits *limits; // Of the next command.
     const char *folder;
     const char *work;      // Where commands start.
     const char *temporary; // Emptied before each command.
@@ -78,7 +80,8 @@ bool box_become_user(const Box *box);
 
 typedef enum {
     COMMAND_SUCCEEDED,
-    COMMAND_FAILED,
+    COMMAND_EXITED,  // With a status of its own choosing, other than 0.
+    COMMAND_FAILED,  // It crashed, passed a limit, or was not found.
     COMMAND_NOT_RUN, // The sandbox failed, or the grader was told to stop.
 } CommandEnd;
 
@@ -86,6 +89,7 @@ typedef struct {
     CommandEnd end;
     const char *reason; // Follows "it": "exited with status 2".
     const char *log;    // The start and the end of what it printed.
+    int status;
 } CommandResult;
 
 // Runs a shell command within the limits, and then ends every process that it started.

@@ -33,6 +33,26 @@ const char *toolchains_quiet_log(Pool *pool, const Limits *limits, const char *l
     return string_replace(pool, log, line, "");
 }
 
+bool toolchains_see_crash(const char *log) {
+    static const char *const signs[] = {
+        "Traceback (most recent call last)", // Python
+        "Exception in thread \"",            // The JVM
+        " panicked at ",                     // Rust
+        "Fatal error: exception ",           // OCaml
+        "CallStack (from HasCallStack)",     // Haskell
+        "\ngoroutine ",                      // Go
+        "Unhandled exception",               // .NET
+        "\nNode.js v",
+        "ERROR: AddressSanitizer",
+        "terminate called ",
+        "Segmentation fault",
+    };
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(log, signs[i]))
+            return true;
+    return false;
+}
+
 // The programs in .cargo only start those in .rustup.
 const char *toolchain_companion(Pool *pool, const char *folder) {
     return strcmp(path_name(folder), ".cargo") == 0

@@ -9,6 +9,9 @@ void toolchains_add_variables(Pool *pool, const Limits *limits, StringList *envi
 // A command's log, without the lines that only announce those variables.
 const char *toolchains_quiet_log(Pool *pool, const Limits *limits, const char *log);
 
+// Whether the log shows that a program crashed. Many runtimes then exit with an ordinary status.
+bool toolchains_see_crash(const char *log);
+
 // The folder that an allowed one is of no use without, or NULL.
 const char *toolchain_companion(Pool *pool, const char *folder);
 // The folder of programs in an allowed one, or NULL.

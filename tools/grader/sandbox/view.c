@@ -136,7 +136,6 @@ StringList view_environment(Pool *pool, const SandboxRequest *request, const San
             environment_add(pool, &environment, *name, getenv(*name));
     environment_add(pool, &environment, "PATH", commands_path(pool, request, sandbox));
     environment_add(pool, &environment, "LANG", "C.UTF-8");
-    toolchains_add_variables(pool, request->limits, &environment);
     return environment;
 }
 

@@ -1,0 +1,25 @@
+// A CSV file of text, as RFC 4180 has it, with commas or semicolons.
+#ifndef TOOLS_GRADER_REPORT_SHEET_H
+#define TOOLS_GRADER_REPORT_SHEET_H
+
+#include "support/diagnostics.h"
+#include "support/vec.h"
+
+typedef struct {
+    const char *text; // Without its quotes, or spaces at its ends.
+    Span span;        // With them.
+} SheetCell;
+
+typedef VEC(SheetCell) SheetRow;
+
+typedef struct {
+    char separator;
+    VEC(SheetRow) rows; // There is at least one, and all are as long as the first.
+} Sheet;
+
+// False after an error.
+bool sheet_read(Pool *pool, const char *path, Sheet *sheet, Diagnostics *diagnostics);
+// The first column with that heading in any case, or SIZE_MAX.
+size_t sheet_column(const Sheet *sheet, const char *heading);
+
+#endif
