@@ -86,9 +86,9 @@ static bool are_all_fractions(const Table *table, uint32_t first_row, uint32_t f
     return true;
 }
 
-static bool settle_numbered_headings(Table *table) {
+static bool settle_numbered_headings(Table *table, bool is_plain_text) {
     Extent with = extent_of(table), without = {with.rows - 1, with.columns};
-    if (table->heading || with.rows < 2 || with.columns < 2)
+    if (table->heading || with.rows < 2 || (with.columns < 2 && is_plain_text))
         return true;
     // An empty corner has row labels under it, which are settled next.
     if (!counts_from_zero(table, table->first_row, table->first_column + 1)) {
@@ -292,7 +292,7 @@ static bool check_blank_rows(const Table *table) {
 }
 
 bool table_settle_doubts(Table *table, bool is_plain_text) {
-    if (!settle_numbered_headings(table) || !settle_column_count(table) ||
+    if (!settle_numbered_headings(table, is_plain_text) || !settle_column_count(table) ||
         !settle_row_labels(table))
         return false;
     return is_plain_text || table->last_column > 1 || table_has_declared_count(table) ||

@@ -71,11 +71,12 @@ bool table_find_decimal_mark(Table *table) {
         // Semicolons come from a country whose decimal mark is the comma. And nothing that writes
         // one and a half as 1.500 would write 500 above it without a point.
         bool is_foreign = table->separator == ';';
-        bool is_uneven =
-            table->last_column == 1 && evidence.has_bare_number && evidence.has_final_zero;
+        bool is_float = type_table[table->reading->type].is_float;
+        bool is_one_kind = table->last_column == 1 || (!is_float && table->separator != ',');
+        bool is_uneven = is_one_kind && evidence.has_bare_number && evidence.has_final_zero;
         if (evidence.allowing[POINT].source && (is_foreign || is_uneven))
             return refuse_ambiguous(table, evidence.allowing[POINT]);
-        if (is_foreign && type_table[table->reading->type].is_float) {
+        if (is_foreign && is_float) {
             table->decimal_mark = ',';
             return true;
         }

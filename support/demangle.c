@@ -118,8 +118,16 @@ const char *demangle(Pool *pool, const char *symbol) {
     if (!name && !(name = decode_outline(pool, mangled + 2)))
         return symbol;
     Text text = {.pool = pool};
+    int depth = 0;
     for (const char *at = name; *at;) {
         size_t noise = noise_at(name, at);
+        depth += noise == 0 ? (strchr("<({", *at) != NULL) - (strchr(">)}", *at) != NULL) : 0;
+        // LLVM's runtime begins a local name with the return type of the template around it.
+        if (*at == ' ' && depth == 0 && mangled[2] == 'Z' && noise == 0 &&
+            !follows(name, at, "operator")) {
+            text_truncate(&text, 0);
+            noise = 1;
+        }
         if (noise == 0)
             text_add_char(&text, *at++);
         at += noise;

@@ -2,6 +2,7 @@
 
 They must end alike, print the same and count the same, and the lines must add up to the totals.
 """
+import math
 import sys
 
 from command import simt_json
@@ -24,6 +25,10 @@ def check_lines(launch, lines):
     for key in ["warp_instructions", "thread_instructions", "divergent_branches", "flops",
                 "shared.requests", "shared.passes"]:
         assert total(lines, key) == total([launch], key), key
+    # Every lane that has a thread is either active or charged to some line.
+    if status == "0" and math.prod(launch["block"]) % 32 == 0:
+        idle = 32 * launch["warp_instructions"] - launch["thread_instructions"]
+        assert total(lines, "idled_lanes") == idle
     for space in ["global", "local"]:
         for member in ["requests", "bytes", "sectors"]:
             expected = sum(count for key, count in launch[space].items() if key.endswith(member))
