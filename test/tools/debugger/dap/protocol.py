@@ -235,6 +235,7 @@ class Session(unittest.TestCase):
             ({}, "'program' is missing"),
             ({"program": "absent.s"}, "absent.s"),
             ({"program": "-"}, "must be a file"),
+            ({"program": PROGRAM, "args": ["--stdin", "-"]}, "--stdin must be a file"),
             ({"program": "wrong.s"}, "wrong.s:1:1: error: unknown instruction 'ad'"),
             ({"program": PROGRAM, "args": "--fast"}, "'args' must be a list"),
             ({"program": PROGRAM, "args": ["--fsat"]}, "did you mean '--fast'"),
