@@ -90,6 +90,19 @@ static void check_block(const LaunchState *plan, Place place, Diagnostics *diagn
                     (unsigned)dim3_count(block));
 }
 
+static void check_residency(const LaunchState *plan, Place place, Diagnostics *diagnostics) {
+    uint64_t room = plan->machine->sms * plan->occupancy.blocks_per_sm;
+    if (!plan->code->program->functions.items[plan->launch->kernel].is_cooperative ||
+        plan->block_count <= room)
+        return;
+    diag_report(diagnostics, SEVERITY_ERROR, place,
+                "kernel '%s' is cooperative, so all its %" PRIu64 " blocks must be resident at "
+                "once, but machine '%s' holds only %" PRIu64,
+                kernel_name(plan, diagnostics), plan->block_count, plan->machine->name, room);
+    diag_hint(diagnostics, "a barrier across the grid would never open; launch fewer blocks, and "
+                           "let each loop over its share");
+}
+
 bool check_launch(Device *device, const Module *module, const Launch *launch, Place place,
                   Diagnostics *diagnostics) {
     unsigned errors = diagnostics->errors;
@@ -101,5 +114,7 @@ bool check_launch(Device *device, const Module *module, const Launch *launch, Pl
         diag_report(diagnostics, SEVERITY_ERROR, place,
                     "a block of kernel '%s' fits no SM of machine '%s': %s",
                     kernel_name(&plan, diagnostics), plan.machine->name, plan.occupancy.limit);
+    else
+        check_residency(&plan, place, diagnostics);
     return diagnostics->errors == errors;
 }

@@ -200,7 +200,7 @@ typedef struct {
     VEC(Label) labels; // Each one's `instruction` counts the function's statements.
     const Expr *registers, *max_threads, *required_block;
     const char *unsupported;
-    bool address_taken;
+    bool address_taken, is_cooperative;
 } FunctionSyntax;
 
 // A .launch, or one item of a .print.

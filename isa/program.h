@@ -165,6 +165,7 @@ typedef struct {
     // The blocks that a kernel may be launched with, from .threads and .block. Zero allows any.
     uint32_t max_threads;
     Dim3 required_block;
+    bool is_cooperative; // Its blocks wait for each other, so all must be resident at once.
 } Function;
 
 typedef struct {

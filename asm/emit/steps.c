@@ -46,6 +46,7 @@ void kernel_read_bounds(Assembler *as, const FunctionSyntax *syntax, Function *k
     if (syntax->max_threads)
         evaluate_integer(as, syntax->max_threads, what, 1, MAX_BLOCK_THREADS, &threads);
     kernel->max_threads = (uint32_t)threads;
+    kernel->is_cooperative = syntax->is_cooperative;
     if (syntax->required_block)
         read_shape(as, syntax->required_block, what, MAX_BLOCK_THREADS, &kernel->required_block);
 }

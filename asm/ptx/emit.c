@@ -244,6 +244,8 @@ static void add_heading(Emitter *emitter) {
     text_add_char(text, '\n');
     if (routine->function->is_kernel)
         add_bounds(routine->function, text);
+    if (routine->is_cooperative)
+        text_add(text, "    .cooperative\n");
 }
 
 static void add_local(Emitter *emitter, uint32_t index) {

@@ -72,6 +72,7 @@ typedef struct {
     VEC(RoutineLocal) locals;
     VEC(KernelArgument) arguments;
     unsigned result_words;
+    bool is_cooperative;      // It is a kernel that can reach a barrier across the grid.
     bool is_in_library;       // Its lines are in a header of CUDA's, or of the compiler's.
     VEC(Refusal) unsupported; // If there are any, the code is not to be run.
 } Routine;
@@ -80,6 +81,8 @@ typedef struct {
     uint64_t offset;
     Operand symbol;
 } DatumAddress;
+
+#define GRID_COUNTER ".Lgrid" // The variable that %envreg2 points to.
 
 // A global, constant or shared variable.
 typedef struct {

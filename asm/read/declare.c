@@ -298,6 +298,10 @@ void declare_required_block(Declarations *declarations, const Expr *shape) {
     set_once(declarations->as, &kernel->required_block, ".block", shape);
 }
 
+void declare_cooperative(Declarations *declarations, Location at) {
+    current_kernel(declarations, at)->is_cooperative = true;
+}
+
 void declare_unsupported(Declarations *declarations, const Expr *reason) {
     FunctionSyntax *function = current_function(declarations);
     if (!function->unsupported)

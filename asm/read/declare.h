@@ -40,6 +40,7 @@ void declare_instruction(Parser *parser, const Expr *guard, const Expr *operands
 void declare_registers(Declarations *declarations, const Expr *count);
 void declare_max_threads(Declarations *declarations, const Expr *count);
 void declare_required_block(Declarations *declarations, const Expr *shape);
+void declare_cooperative(Declarations *declarations, Location at);
 void declare_unsupported(Declarations *declarations, const Expr *reason);
 
 void declare_step(Assembler *as, StepSyntax step);

@@ -16,6 +16,7 @@ static const Directive directives[] = {
     {".registers", TOKEN_REGISTERS, ".registers N"},
     {".threads", TOKEN_THREADS, ".threads N"},
     {".block", TOKEN_BLOCK, ".block (x, y, z)"},
+    {".cooperative", TOKEN_COOPERATIVE, ".cooperative"},
     {".file", TOKEN_FILE, ".file NUMBER \"name\""},
     {".loc", TOKEN_LOC, ".loc FILE LINE [COLUMN]"},
     {".var", TOKEN_VAR, ".var TYPE name[n], PLACE"},

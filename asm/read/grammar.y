@@ -68,7 +68,8 @@ static ExprList append(ExprList list, Expr *item) {
 
 // A word becomes one of these only at the start of a statement. DEFINE starts the text of a -D.
 %token EQU GLOBAL SHARED LOCAL KERNEL FUNC LAUNCH PRINT STACK REGISTERS FILE LOC UNSUPPORTED
-%token THREADS BLOCK INCLUDE MACRO ENDM REPT ENDR IF IFDEF IFNDEF ELSEIF ELSE ENDIF DEFINE
+%token THREADS BLOCK COOPERATIVE
+%token INCLUDE MACRO ENDM REPT ENDR IF IFDEF IFNDEF ELSEIF ELSE ENDIF DEFINE
 %token VAR ENDVAR STRUCT MEMBER
 
 %type <const Token *> word
@@ -235,6 +236,7 @@ setting:
   | REGISTERS expr          { declare_registers(parser->declarations, $expr); }
   | THREADS expr            { declare_max_threads(parser->declarations, $expr); }
   | BLOCK shape             { declare_required_block(parser->declarations, $shape); }
+  | COOPERATIVE             { declare_cooperative(parser->declarations, @$); }
   | UNSUPPORTED quoted      { declare_unsupported(parser->declarations, $quoted); }
   | FILE quoted             { (void)$quoted; /* With no number, no .loc can name it. */ }
   | FILE atom quoted        { declare_origin_file(parser->as, $atom, $quoted); }

@@ -71,6 +71,7 @@ static void stream_function(Stream *stream, Function *function) {
     ADDED_WORD(function->required_block.x);
     ADDED_WORD(function->required_block.y);
     ADDED_WORD(function->required_block.z);
+    ADDED_WORD(function->is_cooperative);
 }
 
 static void stream_initial_address(Stream *stream, InitialAddress *address) {

@@ -66,7 +66,7 @@ Operand read_special(Lowering *lowering, const Term *term) {
     if (strcmp(name, "%reserved_smem_offset_1") == 0)
         return own_variable(lowering, ".Lreserved", PTX_SHARED, 512);
     if (strcmp(name, "%envreg2") == 0)
-        return own_variable(lowering, ".Lgrid", PTX_GLOBAL, 8);
+        return own_variable(lowering, GRID_COUNTER, PTX_GLOBAL, 8);
     for (size_t i = 0; i < COUNT_OF(unsupported_registers); i++)
         if (strncmp(unsupported_registers[i], name, strlen(unsupported_registers[i])) == 0)
             lower_refuse(lowering, pool_printf(lowering->pool, "the special register %s", name));

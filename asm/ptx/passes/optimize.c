@@ -54,5 +54,6 @@ void ptx_optimize(Translation *translation) {
                 run_pass(passes[i].run, routine);
     }
     yield_in_spin_loops(scratch, translation);
+    find_grid_barriers(scratch, translation);
     pool_destroy(scratch);
 }

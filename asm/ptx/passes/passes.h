@@ -24,5 +24,6 @@ void drop_needless_gathers(Pool *scratch, Routine *routine);
 void schedule_loads_early(Pool *scratch, Routine *routine);
 void expand_packs(Pool *scratch, Routine *routine);
 void yield_in_spin_loops(Pool *scratch, Translation *translation);
+void find_grid_barriers(Pool *scratch, Translation *translation);
 
 #endif

@@ -75,14 +75,13 @@ static bool clash_in_memory(const Op *a, const Op *b) {
     return (op_has(a, FLAG_WRITES) || op_has(b, FLAG_WRITES)) && !are_apart(a, b);
 }
 
-// Lanes may wait at a shuffle or vote with a member mask, for lanes that spin until an earlier
-// write is done. Two of them may swap only if meetings.c has freed them, and the same lanes meet at
-// both.
+// Which lanes get to a shuffle or a vote can depend on an earlier write that others spin on. Two
+// with member masks may swap only if meetings.c has freed them, and the same lanes meet at both.
 static bool must_meet_in_order(const Op *a, const Op *b) {
     if (op_has_members(a) && op_has_members(b) &&
         !same_operand(a->slots[SLOT_MASK], b->slots[SLOT_MASK]))
         return true;
-    return (op_has_members(a) && b->is_ordered) || (op_has_members(b) && a->is_ordered);
+    return (op_has(a, FLAG_CROSSES) && b->is_ordered) || (op_has(b, FLAG_CROSSES) && a->is_ordered);
 }
 
 static void relate(Window *window, size_t first, size_t second) {
