@@ -37,6 +37,7 @@ uint32_t assembler_file_number(Assembler *as, const Source *source) {
                        ? source_new(program->pool, source->name, source->text, source->length)
                        : NEW(program->pool, Source);
     copy->name = pool_string(program->pool, source->name);
+    copy->is_translated = source->is_translated;
     VEC_PUSH(program->pool, &program->files, copy);
     map_put(&as->file_numbers, &source, sizeof source, program->files.count);
     return (uint32_t)program->files.count;

@@ -89,7 +89,7 @@ Line program_line(const Program *program, uint32_t instruction) {
 
 bool program_line_is_translated(const Program *program, Line line) {
     return line.assembly.file && line.origin.file &&
-           strstr(program->files.items[line.assembly.file - 1]->name, TRANSLATED_SUFFIX);
+           program->files.items[line.assembly.file - 1]->is_translated;
 }
 
 Line program_user_line(const Program *program, uint32_t instruction) {

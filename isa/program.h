@@ -15,9 +15,6 @@
 
 #define NO_INDEX UINT32_MAX
 
-// Ends the name of a file of assembly that was made from PTX, and that nobody has on disk.
-#define TRANSLATED_SUFFIX " (translated)"
-
 enum {
     INSTRUCTION_BYTES = 16,
     MAX_INSTRUCTIONS = 1 << 22,

@@ -12,6 +12,7 @@ typedef struct {
     size_t length;
     uint32_t *line_starts;
     uint32_t line_count;
+    bool is_translated; // It was made from a file in another language, and nobody has it on disk.
 } Source;
 
 // Some bytes of a source. With no source, a diagnostic has no place.

@@ -153,14 +153,13 @@ static void read_lines(Reader *reader, const Source *source, FileScope kind) {
 
 static void read_file(Reader *reader, const Source *source) {
     Assembler *as = reader->as;
-    bool is_ptx = ptx_recognize(source);
-    if (is_ptx)
+    if (ptx_recognize(source))
         source = translate(reader, source);
     if (!source) {
         as->failed = as->file_failed = as->gave_up = true;
         return;
     }
-    read_lines(reader, source, (FileScope){.is_translated = is_ptx});
+    read_lines(reader, source, (FileScope){.is_translated = source->is_translated});
 }
 
 const Source *runtime_source(Pool *pool) {

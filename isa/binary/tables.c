@@ -2,6 +2,8 @@
 // for ever, so a field is never moved or removed; a new one goes at the end of its record.
 #include "isa/binary/tables.h"
 
+#include <string.h>
+
 #define WORD(field) ((field) = stream_word(stream, field))
 // A field that format 1 lacks. It stays zero if the record ends before it.
 #define ADDED_WORD(field)                                                                          \
@@ -159,12 +161,13 @@ static void stream_step(Stream *stream, Step *step) {
 
 // A binary keeps a file's name, and not its text.
 static void stream_file(Stream *stream, const Source **file) {
-    const char *name = stream_string(stream, *file ? (*file)->name : NULL);
-    if (stream_is_reading(stream)) {
-        Source *source = NEW(stream->pool, Source);
-        source->name = name;
-        *file = source;
-    }
+    Source source = *file ? **file : (Source){0};
+    STRING(source.name);
+    if (stream_is_reading(stream) && source.name) // Format 1 marks a translation only by its name.
+        source.is_translated = strstr(source.name, " (translated)") != NULL;
+    ADDED_WORD(source.is_translated);
+    if (stream_is_reading(stream))
+        *file = pool_copy(stream->pool, &source, sizeof source);
 }
 
 static void stream_line(Stream *stream, Line *line) {
