@@ -57,6 +57,7 @@ typedef struct {
     uint64_t weight;             // A guess at how often it is read or written.
     unsigned loop_depth;         // Of its deepest use.
     unsigned arriving_words;     // Of a parameter: a bit for each word that the function needs.
+    bool may_be_unset;           // Some path leads to a read of it without a write.
     bool crowded_out;            // So much else is live that it goes straight to the frame.
     uint32_t bundle, first_word; // Its bundle, and where in it the name starts.
 } Value;

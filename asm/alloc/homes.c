@@ -28,7 +28,7 @@ static bool starts_intact(const Lister *lister, uint32_t statement) {
 }
 
 // An epilogue restores registers and sp whatever is live, so a span ends where one begins.
-static void add_spans(Lister *lister, uint32_t words, Range live) {
+static void add_spans(Lister *lister, uint32_t home, uint32_t words, Range live) {
     Allocator *allocator = lister->allocator;
     const Statement *statements = allocator->statements.items;
     uint32_t end = first_to_see(live.end);
@@ -38,20 +38,25 @@ static void add_spans(Lister *lister, uint32_t words, Range live) {
     for (uint32_t first = first_to_see(live.start), last; first < end; first = last + 1) {
         last = min_u64(lister->next_epilogue[first], end - 1);
         VEC_PUSH(allocator->function->pool, &allocator->result.name_spans,
-                 (NameSpan){allocator->result.homes.count - 1, words, lister->code_starts[first],
+                 (NameSpan){home, words, lister->code_starts[first],
                             lister->code_starts[last] + starts_intact(lister, last), false});
     }
 }
 
-static void add_live_spans(Lister *lister, const Value *value) {
-    for (unsigned word = 0; word < value->words && !value->crowded_out; word++) {
+// If not, being live does not prove that it has a value, so add_uses says what little is certain.
+static bool is_set_where_live(const Value *value) {
+    return !value->crowded_out && !value->may_be_unset;
+}
+
+static void add_live_spans(Lister *lister, uint32_t home, const Value *value) {
+    for (unsigned word = 0; word < value->words && is_set_where_live(value); word++) {
         VEC_FOR_EACH (range, &value->live[word]) {
             uint32_t start = range->start;
             if (start != ENTRY_POINT && start == write_point(statement_at(start)))
                 start = max_u64(
                     start, lister->allocator->statements.items[statement_at(start)].partial_end);
             if (start < range->end)
-                add_spans(lister, 1U << word, (Range){start, range->end});
+                add_spans(lister, home, 1U << word, (Range){start, range->end});
         }
     }
 }
@@ -70,11 +75,12 @@ static void add_name(Lister *lister, uint32_t index) {
                         .location = home.in_frame ? home.offset : home.operand.index,
                         .live_first = lister->code_starts[first_to_see(value->extent.start)],
                         .live_end = lister->code_starts[end]});
-    add_live_spans(lister, value);
+    uint32_t number = allocator->result.home_of_name[index];
+    add_live_spans(lister, number, value);
     for (size_t i = 0; value->crowded_out && i < allocator->function->parameters.count; i++) {
         const Operand *parameter = &allocator->function->parameters.items[i];
         if (parameter->kind == OPERAND_NAME && parameter->index == index)
-            add_spans(lister, value->arriving_words, (Range){ENTRY_POINT, run_point(0)});
+            add_spans(lister, number, value->arriving_words, (Range){ENTRY_POINT, run_point(0)});
     }
 }
 
@@ -89,7 +95,28 @@ static void add_local(Lister *lister, uint32_t index) {
                         .location = allocator->frame.local_offsets[index],
                         .live_first = lister->code_starts[0],
                         .live_end = lister->code_starts[allocator->statements.count]});
-    add_spans(lister, 1, (Range){ENTRY_POINT, point_count(allocator)});
+    add_spans(lister, allocator->result.homes.count - 1, 1,
+              (Range){ENTRY_POINT, point_count(allocator)});
+}
+
+static void add_uses(Lister *lister, uint32_t statement) {
+    Allocator *allocator = lister->allocator;
+    const Instruction *instruction = &allocator->statements.items[statement].instruction;
+    uint32_t end = lister->code_starts[statement + 1];
+    for (size_t i = 0; i < instruction_operand_count(instruction); i++) {
+        const Operand *operand = instruction_operand(instruction, i);
+        if (operand->kind != OPERAND_NAME || operand->index >= allocator->function->names.count)
+            continue;
+        uint32_t home = allocator->result.home_of_name[operand->index];
+        uint32_t words = ((1U << operand->words) - 1) << operand->bits;
+        uint32_t point = i == SLOT_DEST ? write_point(statement) : read_point(statement);
+        if (i == SLOT_DEST && has_code(lister, statement))
+            VEC_PUSH(allocator->function->pool, &allocator->result.name_spans,
+                     (NameSpan){home, words, end - 1, end, true});
+        else if (!is_set_where_live(&allocator->values.items[operand->index]) &&
+                 (i == SLOT_GUARD || !instruction_is_guarded(instruction)))
+            add_spans(lister, home, words, (Range){point, point + 1});
+    }
 }
 
 void list_homes(Allocator *allocator, const uint32_t *code_starts) {
@@ -110,13 +137,6 @@ void list_homes(Allocator *allocator, const uint32_t *code_starts) {
     }
     for (uint32_t i = 0; i < function->locals.count; i++)
         add_local(&lister, i);
-    for (uint32_t i = 0; i < count; i++) {
-        const Operand *dest = &allocator->statements.items[i].instruction.operands[SLOT_DEST];
-        if (dest->kind == OPERAND_NAME && dest->index < function->names.count &&
-            has_code(&lister, i))
-            VEC_PUSH(function->pool, &result->name_spans,
-                     (NameSpan){result->home_of_name[dest->index],
-                                ((1U << dest->words) - 1) << dest->bits, code_starts[i + 1] - 1,
-                                code_starts[i + 1], true});
-    }
+    for (uint32_t i = 0; i < count; i++)
+        add_uses(&lister, i);
 }

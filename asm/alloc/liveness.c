@@ -238,6 +238,7 @@ static bool trace_word(Liveness *liveness, const Word *word, Value *value, Range
     summarise_blocks(liveness);
     if (!spread_backward(liveness))
         return false;
+    value->may_be_unset |= liveness->may_be_unset;
     if (liveness->may_be_unset)
         spread_forward(liveness);
     sort_touched(liveness);
