@@ -1,6 +1,6 @@
 #include "asm/symbols.h"
 
-#include "asm/habits.h"
+#include "asm/hints.h"
 #include "asm/report.h"
 #include "support/demangle.h"
 
@@ -156,14 +156,14 @@ static void report_missing(Assembler *as, const Expr *name, const char *what, un
             return;
         }
     }
-    if (habit_of_function(name->text)) {
-        report_hint(as, "%s", habit_of_function(name->text));
+    if (hint_for_function(name->text)) {
+        report_hint(as, "%s", hint_for_function(name->text));
         return;
     }
     if (kinds >> SYMBOL_ARGUMENT & 1) {
-        const char *habit = habit_of_symbol(name->text);
-        if (habit) {
-            report_hint(as, "%s", habit);
+        const char *hint = hint_for_symbol(name->text);
+        if (hint) {
+            report_hint(as, "%s", hint);
             return;
         }
         suggestion_offer(&near, "sp");

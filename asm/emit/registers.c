@@ -1,7 +1,7 @@
 // Registers as operands: numbered, named and read-only.
 #include "asm/emit/body.h"
 
-#include "asm/habits.h"
+#include "asm/hints.h"
 #include "asm/report.h"
 #include "support/arith.h"
 
@@ -183,9 +183,9 @@ static void refuse_destination(Body *body, const Expr *expr) {
         report_hint(as, "mov it into a register, and change that");
     } else if (expr->kind != EXPR_ERROR) {
         report_error(as, expr->at, "expected a register to write to");
-        const char *habit = expr_is_symbol(expr) ? habit_of_symbol(expr->text) : NULL;
+        const char *hint = expr_is_symbol(expr) ? hint_for_symbol(expr->text) : NULL;
         report_hint(as, "%s",
-                    habit ? habit : "the destination comes first, and only store writes to memory");
+                    hint ? hint : "the destination comes first, and only store writes to memory");
     }
 }
 
@@ -234,12 +234,12 @@ void finish_names(Body *body) {
 // What was meant may be another name, or something that needs no %.
 static void hint_at_name(Body *body, const char *name) {
     Assembler *as = body->as;
-    const char *bare = name + 1, *habit = habit_of_symbol(bare);
+    const char *bare = name + 1, *hint = hint_for_symbol(bare);
     bool is_read_only = symbol_in_scope(as, body->syntax->scope, bare) != NULL;
     for (Special special = 0; special < SPECIAL_COUNT; special++)
         is_read_only |= strcmp(bare, special_names[special]) == 0;
-    if (is_read_only || (habit && bare[0] != 'r')) {
-        report_hint(as, "%s", is_read_only ? "did you mean it without the %?" : habit);
+    if (is_read_only || (hint && bare[0] != 'r')) {
+        report_hint(as, "%s", is_read_only ? "did you mean it without the %?" : hint);
         return;
     }
     Suggestion near = {.word = name};

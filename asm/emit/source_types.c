@@ -1,7 +1,7 @@
 // The types of source variables, and the structures that they may name.
 #include "asm/emit/source_variables.h"
 
-#include "asm/habits.h"
+#include "asm/hints.h"
 #include "asm/report.h"
 
 #include <inttypes.h>
@@ -27,9 +27,9 @@ static bool read_base(Assembler *as, const Expr *base, SourceType *type) {
     }
     type->structure = find_structure(as, structure_key(as, base));
     if (!type->structure) {
-        const char *habit = habit_of_suffix(base->text);
+        const char *hint = hint_for_suffix(base->text);
         report_error(as, base->at, "unknown type '%s'", base->text);
-        report_hint(as, "%s", habit ? habit : "a type is one such as i32 or f32, or a .struct");
+        report_hint(as, "%s", hint ? hint : "a type is one such as i32 or f32, or a .struct");
     }
     return type->structure != 0;
 }

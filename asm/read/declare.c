@@ -1,7 +1,7 @@
 #include "asm/read/declare.h"
 
 #include "asm/evaluate.h"
-#include "asm/habits.h"
+#include "asm/hints.h"
 #include "asm/read/grammar.tab.h"
 #include "asm/report.h"
 #include "support/arith.h"
@@ -44,11 +44,11 @@ Type declare_type(Parser *parser, const Token *word, Location at) {
     if (word[1].kind == TOKEN_END && parser->directive->token != TOKEN_FUNC)
         return TYPE_I32;
     const char *name = assembler_string(as, word->text, word->length);
-    const char *habit = habit_of_suffix(name);
+    const char *hint = hint_for_suffix(name);
     report_error(as, at, "unknown type '%s'", name);
     report_hint(as, "%s",
-                habit ? habit
-                      : "the types are i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 f16 bf16 e4m3 e5m2");
+                hint ? hint
+                     : "the types are i8 u8 i16 u16 i32 u32 i64 u64 f32 f64 f16 bf16 e4m3 e5m2");
     return TYPE_I32;
 }
 

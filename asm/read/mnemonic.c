@@ -1,6 +1,6 @@
 #include "asm/read/mnemonic.h"
 
-#include "asm/habits.h"
+#include "asm/hints.h"
 #include "asm/read/declare.h"
 #include "asm/read/grammar.tab.h"
 #include "asm/report.h"
@@ -94,10 +94,10 @@ static void hint_types(Assembler *as, Opcode opcode) {
 
 // The first part is an instruction, so the fault lies in the last suffix that was not understood.
 static void report_unknown_suffix(Assembler *as, const char *name, const char *stem, Location at) {
-    const char *suffix = strrchr(name, '.') + 1, *habit = habit_of_suffix(suffix);
+    const char *suffix = strrchr(name, '.') + 1, *hint = hint_for_suffix(suffix);
     report_error(as, at, "%s has no suffix '.%s'", stem, suffix);
-    if (habit) {
-        report_hint(as, "%s", habit);
+    if (hint) {
+        report_hint(as, "%s", hint);
         return;
     }
     Opcode opcode = opcode_named(stem);
@@ -115,7 +115,7 @@ static void report_unknown_suffix(Assembler *as, const char *name, const char *s
 static void report_unknown(Parser *parser, const Token *word, const char *name, Location at) {
     Assembler *as = parser->as;
     const char *stem = assembler_string(as, name, 1 + strcspn(name + 1, "."));
-    const char *family = family_of(as, stem), *habit = habit_of_mnemonic(stem);
+    const char *family = family_of(as, stem), *hint = hint_for_mnemonic(stem);
     if (strcmp(stem, name) != 0 && (*family || opcode_named(stem) != OP_COUNT)) {
         report_unknown_suffix(as, name, stem, at);
         return;
@@ -127,8 +127,8 @@ static void report_unknown(Parser *parser, const Token *word, const char *name, 
     }
     report_error(as, at, "unknown %s '%.*s'", name[0] == '.' ? "directive" : "instruction",
                  (int)min_u64(word->length, LONGEST_MNEMONIC), word->text);
-    if (habit) {
-        report_hint(as, "%s", habit);
+    if (hint) {
+        report_hint(as, "%s", hint);
         return;
     }
     if (word[1].kind == TOKEN_END)

@@ -1,4 +1,4 @@
-#include "asm/habits.h"
+#include "asm/hints.h"
 
 #include "support/pool.h"
 
@@ -7,9 +7,9 @@
 typedef struct {
     const char *words; // With spaces between them.
     const char *hint;
-} Habit;
+} Hint;
 
-static const Habit mnemonic_habits[] = {
+static const Hint mnemonic_hints[] = {
     {"ld lw lb lbu lh lhu ldr ldg lds flw", "write 'load', as in: load r1, [r2 + 4]"},
     {"st sw sb sh sd str stg sts fsw", "write 'store', as in: store [r2 + 4], r1"},
     {"jmp j b br bra jump goto", "write 'branch', as in: branch done"},
@@ -44,7 +44,7 @@ static const Habit mnemonic_habits[] = {
     {".endfunc .endkernel .endp", "a function runs to the next .kernel or .func; leave this out"},
 };
 
-static const Habit suffix_habits[] = {
+static const Hint suffix_hints[] = {
     {"s8 s16 s32 s64", "the signed types are i8, i16, i32 and i64"},
     {"b8 b16 b32 b64", "for plain bits write u8, u16, u32 or u64"},
     {"global shared local", "the address says which memory it is; leave the suffix out"},
@@ -53,7 +53,7 @@ static const Habit suffix_habits[] = {
     {"hi", "write 'mulhi'"},
 };
 
-static const Habit symbol_habits[] = {
+static const Hint symbol_hints[] = {
     {"tid tid.x tid.y tid.z threadIdx", "write threadIdx.x, .y or .z"},
     {"ctaid ctaid.x ctaid.y ctaid.z blockIdx", "write blockIdx.x, .y or .z"},
     {"ntid ntid.x ntid.y ntid.z blockDim", "write blockDim.x, .y or .z"},
@@ -63,30 +63,30 @@ static const Habit symbol_habits[] = {
     {"eax ebx ecx edx esi edi rax rbx rcx rdx rsi rdi", "registers are r0 to r254, or %names"},
 };
 
-static const char *find(const Habit *habits, size_t count, const char *word) {
+static const char *find(const Hint *hints, size_t count, const char *word) {
     size_t length = strlen(word);
     for (size_t i = 0; i < count; i++)
-        for (const char *each = habits[i].words; *each; each += strspn(each, " ")) {
+        for (const char *each = hints[i].words; *each; each += strspn(each, " ")) {
             size_t each_length = strcspn(each, " ");
             if (each_length == length && memcmp(each, word, length) == 0)
-                return habits[i].hint;
+                return hints[i].hint;
             each += each_length;
         }
     return NULL;
 }
 
-const char *habit_of_mnemonic(const char *word) {
-    return find(mnemonic_habits, COUNT_OF(mnemonic_habits), word);
+const char *hint_for_mnemonic(const char *word) {
+    return find(mnemonic_hints, COUNT_OF(mnemonic_hints), word);
 }
 
-const char *habit_of_suffix(const char *suffix) {
-    return find(suffix_habits, COUNT_OF(suffix_habits), suffix);
+const char *hint_for_suffix(const char *suffix) {
+    return find(suffix_hints, COUNT_OF(suffix_hints), suffix);
 }
 
-const char *habit_of_function(const char *name) {
-    static const Habit runtime = {"getchar end_of_input read_int read_float read_line exit malloc "
-                                  "free memcpy memset strlen strcmp",
-                                  "the runtime library has it: .include \"simt/runtime.s\""};
+const char *hint_for_function(const char *name) {
+    static const Hint runtime = {"getchar end_of_input read_int read_float read_line exit malloc "
+                                 "free memcpy memset strlen strcmp",
+                                 "the runtime library has it: .include \"simt/runtime.s\""};
     return find(&runtime, 1, name);
 }
 
@@ -94,11 +94,11 @@ static bool is_digits(const char *text) {
     return *text && text[strspn(text, "0123456789")] == '\0';
 }
 
-const char *habit_of_symbol(const char *name) {
+const char *hint_for_symbol(const char *name) {
     if (name[0] == '$')
         return is_digits(name + 1) ? "write a number with no '$', or a register as r0 to r254"
                                    : "registers are r0 to r254, or names such as %t0";
     if ((name[0] == 'r' || name[0] == 'R') && is_digits(name + 1))
         return "the registers are r0 to r254";
-    return find(symbol_habits, COUNT_OF(symbol_habits), name);
+    return find(symbol_hints, COUNT_OF(symbol_hints), name);
 }
