@@ -126,7 +126,8 @@ static void write_register(WarpCheck *warp, unsigned row, const Provenance *valu
         warp->pointers &= ~row_bit(row);
 }
 
-// A compiler may widen a load past the end of an array, so only its first byte must be inside.
+// A load or an atomic may have been widened past the end of an array, so only its first byte must
+// be inside.
 static void check_address(RunnerCheck *check, const InstructionFacts *facts) {
     const Access *access = check->issue->access;
     Provenance address = of_operand(check, facts, SLOT_OFFSET, 0);
@@ -138,7 +139,7 @@ static void check_address(RunnerCheck *check, const InstructionFacts *facts) {
             address =
                 of_sum(address, check->warp->registers[register_row(operand->index)].provenance);
     }
-    uint32_t bytes = check->issue->op->kind == KIND_LOAD ? 1 : access->bytes;
+    uint32_t bytes = check->issue->op->kind == KIND_STORE ? access->bytes : 1;
     for (const Array *array = address.arrays; array < address.arrays + address.count; array++) {
         uint32_t start = array->start, last = array->bytes - bytes, signs = last;
         // In the usual case no lane is before the start or after the last place, and this shows it.

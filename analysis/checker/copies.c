@@ -67,7 +67,8 @@ static void wait_for_groups(RunnerCheck *check, const Row *newest_to_leave) {
             if (warp->groups_committed.lane[lane] - copy->group.lane[lane] >
                 newest_to_leave->lane[lane])
                 lanes |= 1U << lane;
-        lanes = land(check, warp, copy, lanes);
+        // Whoever passes a tied copy's mbarrier need not be ordered behind this wait.
+        lanes = land(check, warp, copy, lanes) & ~copy->tied;
         Access store = {copy->address, lanes, {[SPACE_SHARED] = lanes}, .bytes = copy->bytes};
         race_check(check, &store, ACCESS_STORE, copy->values);
     }
@@ -78,9 +79,12 @@ static void wait_for_groups(RunnerCheck *check, const Row *newest_to_leave) {
 static void pass_mbarrier(RunnerCheck *check, uint32_t mbarrier) {
     WarpCheck *warps = check->warp->block->warps;
     for (WarpCheck *warp = warps; warp < warps + check->launch->state->warps_per_block; warp++) {
-        VEC_FOR_EACH (copy, &warp->copies)
-            land(check, warp, copy,
-                 copy->lanes & copy->tied & lanes_equal_to(&copy->mbarrier, mbarrier));
+        LaneMask lanes = 0; // An mbarrier also waits for the earlier copies of each of its threads.
+        for (size_t i = warp->copies.count; i-- > 0;) {
+            PendingCopy *copy = &warp->copies.items[i];
+            lanes |= copy->tied & lanes_equal_to(&copy->mbarrier, mbarrier);
+            land(check, warp, copy, copy->lanes & lanes);
+        }
         drop_landed(warp);
     }
 }
