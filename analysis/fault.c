@@ -1,7 +1,7 @@
 #include "analysis/fault.h"
 
 #include "vm/describe.h"
-#include "vm/exec/paths.h"
+#include "vm/simt/view.h"
 
 #include <inttypes.h>
 
@@ -143,7 +143,7 @@ static void report_other_barrier(const Device *device, const Fault *fault, Pool 
                                  Diagnostics *diagnostics) {
     report_at_instruction(diagnostics, SEVERITY_NOTE, program_of(device), fault->other->index,
                           pool_printf(pool, "lane %u waits at this one", (unsigned)fault->value));
-    uint32_t split = paths_split_between(fault->warp, fault->lane, fault->value);
+    uint32_t split = log_split_between(&fault->warp->log, fault->lane, fault->value);
     if (split != NO_INDEX)
         report_at_instruction(diagnostics, SEVERITY_NOTE, program_of(device), split,
                               "this branch split the warp");
@@ -164,7 +164,7 @@ static void report_in_warp(const Device *device, const Fault *fault, const char 
     describe_thread(program, block->launch->launch, block->index, fault->warp->index, fault->lane,
                     &text);
     if (!device_settled_options(device)->fast)
-        text_printf(&text, ", in cycle %" PRIu64, block->core->cycle);
+        text_printf(&text, ", in cycle %" PRIu64, block->runner->cycle);
     diag_note(diagnostics, NO_SPAN, "in %s", text.bytes);
 
     if (fault->kind == FAULT_UNMAPPED || fault->kind == FAULT_MISALIGNED ||
@@ -198,17 +198,17 @@ static bool add_to_group(Pool *pool, WarpGroups *groups, const Warp *warp) {
     bool at_barrier = warp->state == WARP_AT_BARRIER;
     size_t i = 0;
     while (i < groups->count &&
-           (groups->items[i].pc != warp->path.pc || groups->items[i].at_barrier != at_barrier))
+           (groups->items[i].pc != warp_pc(warp) || groups->items[i].at_barrier != at_barrier))
         i++;
     if (i == MOST_WARP_GROUPS)
         return false;
     if (i == groups->count)
-        VEC_PUSH(pool, groups, (WarpGroup){warp->path.pc, at_barrier, 0, {.pool = pool}});
+        VEC_PUSH(pool, groups, (WarpGroup){warp_pc(warp), at_barrier, 0, {.pool = pool}});
     WarpGroup *group = &groups->items[i];
     if (group->count++ < MOST_WARPS_NAMED)
         text_printf(&group->names, "%sblock %" PRIu64 " warp %u (mask %08x)",
                     group->count > 1 ? ", " : "", warp->block->index, warp->index,
-                    warp->path.lanes);
+                    warp_active_mask(warp));
     return true;
 }
 

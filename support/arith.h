@@ -21,6 +21,13 @@ static inline uint64_t divide_up(uint64_t value, uint64_t divisor) {
     return (value + divisor - 1) / divisor;
 }
 
+// Division is slow on most hosts, and these two cases are much quicker than the general one.
+static inline uint64_t divide_quickly(uint64_t value, uint32_t divisor) {
+    return (divisor & (divisor - 1)) == 0 ? value >> __builtin_ctz(divisor)
+           : value <= UINT32_MAX          ? (uint32_t)value / divisor
+                                          : value / divisor;
+}
+
 static inline uint64_t round_up(uint64_t value, uint64_t multiple) {
     return divide_up(value, multiple) * multiple;
 }

@@ -3,7 +3,7 @@
 #include "isa/disassemble.h"
 #include "support/arith.h"
 #include "support/demangle.h"
-#include "vm/exec/global.h"
+#include "vm/storage/global.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 // Makes a device, and gives the host its memory. module.c loads code, and launch.c and run.c run
 // it.
 #include "support/arith.h"
+#include "vm/fastpath/workers.h"
 #include "vm/state.h"
 
 #include <unistd.h>
@@ -58,8 +59,8 @@ Device *device_new(Pool *parent, const Machine *machine, const DeviceOptions *op
                        .occupancy_indexes.pool = pool,
                        .in_order_from = NO_LIMIT};
     fill_in_defaults(&device->options);
-    device->workers = workers_new(pool, device->options.jobs);
-    device->patterns = pool_alloc_aligned(pool, device->options.jobs, sizeof(Patterns));
+    if (!host_is_plain())
+        device->fastpath = fastpath_new(pool, device->options.jobs);
     device->undo = undo_new(pool);
     device_reset(device);
     return device;
@@ -68,7 +69,7 @@ Device *device_new(Pool *parent, const Machine *machine, const DeviceOptions *op
 void device_free(Device *device) {
     if (!device)
         return;
-    workers_stop(device->workers);
+    fastpath_stop(device->fastpath);
     undo_free(device->undo);
     pool_destroy(device->pool);
 }

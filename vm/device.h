@@ -3,6 +3,7 @@
 #ifndef VM_DEVICE_H
 #define VM_DEVICE_H
 
+#include "vm/events/observer.h"
 #include "vm/machine/machine.h"
 #include "vm/statistics.h"
 
@@ -17,7 +18,7 @@ typedef struct Module Module;
 // Zero is the default of every field.
 typedef struct {
     bool fast;
-    unsigned jobs; // Host threads. The default is every core when timed, and one when fast.
+    unsigned jobs; // Host threads. The default is every runner when timed, and one when fast.
     bool shuffle;  // Run warps and blocks in another legal order.
     uint64_t shuffle_seed;
     // The limits are for each launch, or under a Driver for all its steps together.
@@ -81,12 +82,6 @@ uint8_t *device_bytes_to_write(Device *device, uint32_t address, uint64_t count)
 // Begins a launch, which device_run then runs. It must be one that device_plan finds room for, and
 // must last as long as its statistics are wanted.
 void device_launch(Device *device, Module *module, const Launch *launch);
-
-// A moment in the device's life. Instructions are numbered in (cycle, SM) order.
-typedef struct {
-    uint64_t cycle;        // Always 0 when fast.
-    uint64_t instructions; // How many have issued.
-} Moment;
 
 #define MOMENT_END ((Moment){NO_LIMIT, NO_LIMIT})
 

@@ -1,8 +1,6 @@
 #include "vm/inspect.h"
 
-#include "vm/exec/memory.h"
 #include "vm/state.h"
-#include "vm/timing/scoreboard.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,8 +38,8 @@ BlockList device_blocks(Pool *pool, const Device *device) {
     BlockList blocks = {0};
     if (!device->state->grid)
         return blocks;
-    VEC_FOR_EACH (core, &device->state->grid->cores)
-        VEC_FOR_EACH (place, &(*core)->places)
+    VEC_FOR_EACH (runner, &device->state->grid->runners)
+        VEC_FOR_EACH (place, &(*runner)->places)
             if ((*place)->resident)
                 VEC_PUSH(pool, &blocks, *place);
     if (blocks.count > 1)
@@ -59,12 +57,12 @@ DeviceStatus device_issue(Device *device) {
 
 static Space space_seen(const Device *device, const Warp *warp, uint32_t address, uint32_t count) {
     if (warp)
-        return space_of(warp->block->launch, address, count);
+        return space_of(&warp->memory, address, count);
     return device_bytes(device, address, count) ? SPACE_GLOBAL : SPACE_COUNT;
 }
 
-static size_t timed_cores(const State *state) {
-    return state->gpu ? state->grid->cores.count : 0;
+static size_t timed_runners(const State *state) {
+    return state->timed ? state->grid->runners.count : 0;
 }
 
 static int by_issue(const void *left, const void *right) {
@@ -86,8 +84,9 @@ static void apply_lane(const PendingWrite *write, unsigned lane, uint32_t addres
     }
     uint64_t value = 0;
     memcpy(&value, target, bytes);
-    value = atomic_result(write->op->instruction, value, row_value(write->data, bytes / 4, lane),
-                          row_value(write->data + 2, bytes / 4, lane));
+    value =
+        atomic_result(write->op->instruction, true, value, row_value(write->data, bytes / 4, lane),
+                      row_value(write->data + 2, bytes / 4, lane));
     memcpy(target, &value, bytes);
 }
 
@@ -104,8 +103,8 @@ static void read_globals(const Device *device, uint32_t address, uint32_t count,
         copy[i] = byte ? *byte : 0;
     }
     VEC(const PendingWrite *) writes = {0};
-    for (size_t i = 0; i < timed_cores(state); i++)
-        VEC_FOR_EACH (write, &state->grid->cores.items[i]->pending->list)
+    for (size_t i = 0; i < timed_runners(state); i++)
+        VEC_FOR_EACH (write, &state->grid->runners.items[i]->pending->list)
             if (write->op->kind != KIND_LOAD)
                 VEC_PUSH(pool, &writes, write);
     if (writes.count > 1)
@@ -130,14 +129,23 @@ bool device_read(const Device *device, const Warp *warp, unsigned lane, uint32_t
 }
 
 // Gives the stack a page whatever the limit says, since a change by hand must not end the run.
-static void reach_freely(State *state, Warp *warp, uint32_t address) {
-    Core *core = warp->block->core;
-    Budget *budget = core->budget, unlimited = {NO_LIMIT, 0};
-    core->budget = &unlimited;
-    stack_reach(warp, address, 0);
-    core->budget = budget;
-    state->progress.budget.memory -=
-        min_u64(state->progress.budget.memory, NO_LIMIT - unlimited.memory);
+static void reach_freely(Budget *budget, Warp *warp, uint32_t address) {
+    if (stack_row(&warp->memory, address))
+        return;
+    stack_add_page(warp->block->runner->pool, &warp->memory, address);
+    warp->log.charged_bytes += STACK_PAGE_CHARGE;
+    budget->memory -= min_u64(budget->memory, STACK_PAGE_CHARGE);
+}
+
+// Changes a byte in every pending store to it, so that none undoes the change.
+static void poke_pending(PendingWrites *pending, uint32_t address, uint8_t byte) {
+    VEC_FOR_EACH (write, &pending->list)
+        FOR_EACH_LANE (lane,
+                       write->op->kind == KIND_STORE ? write->access.lanes[SPACE_GLOBAL] : 0) {
+            uint32_t n = address - write->access.address.lane[lane];
+            if (n < write->access.bytes)
+                ((uint8_t *)&write->data[n / 4].lane[lane])[n % 4] = byte;
+        }
 }
 
 bool device_write(Device *device, Warp *warp, unsigned lane, uint32_t address, uint32_t count,
@@ -146,14 +154,14 @@ bool device_write(Device *device, Warp *warp, unsigned lane, uint32_t address, u
     Space space = space_seen(device, warp, address, count);
     for (uint32_t i = 0; space != SPACE_COUNT && i < count; i++) {
         if (space == SPACE_LOCAL)
-            reach_freely(state, warp, address + i);
+            reach_freely(&state->progress.budget, warp, address + i);
         if (space != SPACE_GLOBAL) {
-            *lane_byte(warp, lane, address + i) = bytes[i];
+            *lane_byte(&warp->memory, lane, address + i) = bytes[i];
             continue;
         }
         *device_bytes_to_write(device, address + i, 1) = bytes[i];
-        for (size_t core = 0; core < timed_cores(state); core++)
-            pending_poke(state->grid->cores.items[core]->pending, address + i, bytes[i]);
+        for (size_t runner = 0; runner < timed_runners(state); runner++)
+            poke_pending(state->grid->runners.items[runner]->pending, address + i, bytes[i]);
     }
     return space != SPACE_COUNT;
 }
@@ -161,22 +169,22 @@ bool device_write(Device *device, Warp *warp, unsigned lane, uint32_t address, u
 CallChain warp_call_chain(Pool *pool, const Warp *warp, unsigned lane) {
     CallChain chain = {0};
     LaneMask mask = warp->live & 1U << lane;
-    if (warp->path.lanes & mask)
-        VEC_PUSH(pool, &chain, warp->path.pc);
-    for (size_t i = warp->waiting.count; i-- > 0;) {
-        const Path *path = &warp->waiting.items[i];
-        if (!(path->lanes & mask))
+    if (warp->top.lanes & mask)
+        VEC_PUSH(pool, &chain, warp->top.pc);
+    for (size_t i = warp->stack.count; i-- > 0;) {
+        const StackEntry *entry = &warp->stack.items[i];
+        if (!(entry->lanes & mask))
             continue;
         if (chain.count == 0)
-            VEC_PUSH(pool, &chain, path->pc);
-        else if (path->state == PATH_CALLING)
-            VEC_PUSH(pool, &chain, path->pc - 1);
+            VEC_PUSH(pool, &chain, entry->pc);
+        else if (entry->state == ENTRY_CALLING)
+            VEC_PUSH(pool, &chain, entry->pc - 1);
     }
     return chain;
 }
 
 WarpWait warp_wait(const Warp *warp) {
-    const Op *op = warp->path.pc;
+    const Op *op = warp->top.pc;
     const uint64_t *scoreboard = warp->timing.scoreboard;
     if (!scoreboard)
         return (WarpWait){0};
@@ -231,7 +239,7 @@ void device_restore(Device *device, const DeviceSnapshot *snapshot) {
     if (grid) { // A module holds these for one launch at a time.
         grid->launch.needs = kernel_needs(device->state->module->needs, grid->launch.launch);
         code_bind_launch(grid->launch.code, grid->launch.launch);
-        grid_forget_patterns(grid);
+        fastpath_forget(device->fastpath, grid->runners.count);
     }
     device_notify_restart(device);
 }

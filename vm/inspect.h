@@ -3,7 +3,9 @@
 #define VM_INSPECT_H
 
 #include "support/pool_snapshot.h"
-#include "vm/exec/output.h"
+#include "vm/observer.h"
+
+typedef void OutputWriter(void *context, const char *bytes, size_t length);
 
 // With the defaults filled in, except for max_memory.
 const DeviceOptions *device_settled_options(const Device *device);

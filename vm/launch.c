@@ -11,7 +11,8 @@ static bool has_checkpoints(const Observers *observers) {
 
 // On several threads a fast run does not repeat, which an observer that goes back relies on.
 static unsigned fast_threads(const Device *device) {
-    bool only_one = device->in_order_from == 0 || has_checkpoints(&device->observers);
+    bool only_one =
+        !device->fastpath || device->in_order_from == 0 || has_checkpoints(&device->observers);
     for (unsigned i = 0; i < device->observers.count; i++) {
         const Observer *observer = device->observers.list[i];
         only_one |= observer->ordered || !observer->on_any_thread;
@@ -19,10 +20,10 @@ static unsigned fast_threads(const Device *device) {
     return only_one ? 1 : device->options.jobs;
 }
 
-// Only a launch on several cores ever goes back. An observer with checkpoints says where to. In a
+// Only a launch on several runners ever goes back. An observer with checkpoints says where to. In a
 // fast run, saving would be a large part of the cost of a store, so a driver starts again instead.
 static bool needs_undo(const Device *device) {
-    return device->state->grid->cores.count > 1 && !has_checkpoints(&device->observers) &&
+    return device->state->grid->runners.count > 1 && !has_checkpoints(&device->observers) &&
            !(device->options.fast && device->driver.take_step);
 }
 
@@ -47,12 +48,8 @@ static void begin_launch(Device *device, const LaunchState *plan) {
     }
     Pool *pool = pool_new(device->state_pool);
     Grid *grid = NEW(pool, Grid);
-    *grid = (Grid){pool,
-                   *plan,
-                   &device->observers,
-                   &state->progress.budget,
-                   device->workers,
-                   .patterns = device->patterns};
+    *grid = (Grid){pool, *plan, &device->observers, &state->progress.budget,
+                   .fastpath = device->fastpath};
     const Launch *launch = plan->launch;
     code_bind_launch(plan->code, launch);
     state->at_launch = state->progress;
@@ -66,9 +63,9 @@ static void begin_launch(Device *device, const LaunchState *plan) {
                                            .occupancy_limit = plan->occupancy.limit};
     NOTIFY(&device->observers, launch_begin, &grid->launch);
     if (device->options.fast)
-        state->fast = fast_new(grid, fast_threads(device));
+        state->untimed = untimed_new(grid, fast_threads(device));
     else
-        state->gpu = gpu_new(grid, state->system, state->progress.now.cycle);
+        state->timed = timed_new(grid, state->system, state->progress.now.cycle);
     state->grid = grid;
     keep_undo(device, needs_undo(device));
 }
@@ -106,8 +103,8 @@ static void drop_grid(Device *device) {
     keep_undo(device, false);
     pool_destroy(state->grid->pool);
     state->grid = NULL;
-    state->gpu = NULL;
-    state->fast = NULL;
+    state->timed = NULL;
+    state->untimed = NULL;
 }
 
 void device_restart_launch(Device *device) {
@@ -132,9 +129,9 @@ void device_end_launch(Device *device) {
 // Lets what has issued take effect.
 static void abandon(Device *device, bool in_mid_cycle) {
     State *state = device->state;
-    if (state->gpu) {
+    if (state->timed) {
         state->progress.now.cycle += in_mid_cycle;
-        gpu_abandon(state->gpu, state->progress.now.cycle);
+        timed_abandon(state->timed, state->progress.now.cycle);
     }
     device_write_output(device, true);
 }
@@ -161,15 +158,16 @@ uint64_t device_blocks_ended(const Device *device) {
     if (!state->grid)
         return 0;
     uint64_t started = device_first_unstarted(device), resident = 0;
-    VEC_FOR_EACH (core, &state->grid->cores)
-        VEC_FOR_EACH (place, &(*core)->places)
+    VEC_FOR_EACH (runner, &state->grid->runners)
+        VEC_FOR_EACH (place, &(*runner)->places)
             resident += (*place)->resident;
     return started - min_u64(started, resident);
 }
 
 uint64_t device_first_unstarted(const Device *device) {
     const State *state = device->state;
-    return state->gpu ? gpu_first_unstarted(state->gpu) : fast_first_unstarted(state->fast);
+    return state->timed ? timed_first_unstarted(state->timed)
+                        : untimed_first_unstarted(state->untimed);
 }
 
 size_t device_launch_count(const Device *device) {
@@ -181,10 +179,10 @@ LaunchStatistics device_statistics(const Device *device) {
     LaunchStatistics statistics = state->statistics;
     if (!state->grid)
         return statistics;
-    VEC_FOR_EACH (core, &state->grid->cores)
-        counts_add(&statistics.counts, &(*core)->counts);
-    if (state->gpu)
+    VEC_FOR_EACH (runner, &state->grid->runners)
+        counts_add(&statistics.counts, &(*runner)->counts);
+    if (state->timed)
         statistics.cycles =
-            gpu_complete_counts(state->gpu, state->progress.now.cycle, &statistics.counts);
+            timed_complete_counts(state->timed, state->progress.now.cycle, &statistics.counts);
     return statistics;
 }

@@ -99,7 +99,10 @@ Module *device_load(Device *device, const Program *program, Shortage *shortage) 
     Module *module = NEW(pool, Module);
     *module = (Module){pool, program, code_decode(pool, program, device->level),
                        needs_finder_new(pool, program)};
+    step_bind(module->code);
     costs_assign(module->code, &device->machine);
+    if (device->fastpath)
+        BUILD_OF(fastpath_bind, device->level)(module->code);
     VEC_PUSH(device->pool, &device->modules, module);
     device_map(device, module);
     return module;

@@ -21,8 +21,7 @@ void device_write_output(Device *device, bool everything) {
     if (!grid || all_written)
         return;
     uint64_t first_unstarted = grid->launch.shuffled ? 0 : device_first_unstarted(device);
-    output_flush(device->pool, grid->cores.items, grid->cores.count, first_unstarted, everything,
-                 write_output, device);
+    grid_flush_output(device->pool, grid, first_unstarted, everything, write_output, device);
 }
 
 void device_print(Device *device, const char *bytes, size_t length) {

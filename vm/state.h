@@ -3,10 +3,9 @@
 #define VM_STATE_H
 
 #include "support/map.h"
-#include "vm/exec/fast.h"
-#include "vm/exec/global.h"
 #include "vm/inspect.h"
-#include "vm/timing/gpu.h"
+#include "vm/launch/timed.h"
+#include "vm/launch/untimed.h"
 
 struct Module {
     Pool *pool;
@@ -45,8 +44,8 @@ typedef struct {
     LaunchStatistics statistics;
     Progress at_launch;
     Grid *grid;
-    Gpu *gpu;
-    Fast *fast;
+    Timed *timed;
+    Untimed *untimed;
 } State;
 
 struct DeviceSnapshot {
@@ -66,8 +65,7 @@ struct Device {
     uint64_t written_bytes;
 
     // These are kept from launch to launch only because they are slow to make.
-    Workers *workers;
-    Patterns *patterns;
+    Fastpath *fastpath; // NULL under SIMT_CPU=plain.
     UndoLog *undo;
     VEC(Occupancy) occupancies;
     Map occupancy_indexes;

@@ -48,7 +48,7 @@ static size_t present_launch(const Checker *checker) {
 // The table cannot grow while threads share it. An instruction adds one event at most.
 static void reserve_global_events(const Checker *checker, LaunchCheck *launch) {
     if (launch->among_threads)
-        events_reserve(&launch->global_events, device_longest_stretch(checker->device) +
+        events_reserve(&launch->global_events, device_longest_quantum(checker->device) +
                                                    launch->runner_count * EVENT_BATCH);
 }
 
@@ -106,7 +106,7 @@ static void end_launch(void *context, const LaunchState *state) {
 }
 
 static RunnerCheck **check_of(const Checker *checker, const Block *block) {
-    return &checker->run->launch.runners[block->core->index];
+    return &checker->run->launch.runners[block->runner->index];
 }
 
 static void begin_block(void *context, const Block *block, uint64_t cycle) {
@@ -114,7 +114,7 @@ static void begin_block(void *context, const Block *block, uint64_t cycle) {
     Checker *checker = context;
     RunnerCheck **check = check_of(checker, block);
     if (!*check)
-        *check = runner_check_new(block->core->pool, &checker->run->launch);
+        *check = runner_check_new(block->runner->pool, &checker->run->launch);
     runner_check_block(*check, block);
 }
 
@@ -179,7 +179,7 @@ Checker *checker_attach(Pool *pool, Device *device, const Program *program,
                                       .block_begin = begin_block,
                                       .launch_begin = begin_launch,
                                       .launch_end = end_launch,
-                                      .stretch_end = end_quantum,
+                                      .quantum_end = end_quantum,
                                       .restart = find_run}};
     checker->options.lanes |= program->independent_lanes;
     checker_attach_again(checker);

@@ -3,7 +3,7 @@
 #define ANALYSIS_CHECKER_FACTS_H
 
 #include "analysis/checker/history.h"
-#include "vm/exec/op.h"
+#include "vm/simt/view.h"
 
 typedef struct {
     uint64_t rows;    // The row_bit of each register that it reads or writes.

@@ -3,7 +3,7 @@
 // A fast run has no cycles, but on one thread it would take the blocks in turn.
 uint64_t present_rank(const RunnerCheck *check) {
     const Block *block = check->warp->warp->block;
-    return check->launch->timed ? block->core->cycle : block->index;
+    return check->launch->timed ? block->runner->cycle : block->index;
 }
 
 void count_in(const RunnerCheck *check, Record *record, uint64_t count) {

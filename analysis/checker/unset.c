@@ -4,7 +4,7 @@
 #include "analysis/checker/race.h"
 #include "analysis/checker/wording.h"
 #include "isa/print_format.h"
-#include "vm/exec/memory.h"
+#include "vm/simt/view.h"
 
 #include <string.h>
 
@@ -85,7 +85,7 @@ static void check_strings(RunnerCheck *check, const Row *starts, const Row *limi
             uint32_t address = access.address.lane[lane] = starts->lane[lane] + i;
             uint8_t byte = 0;
             if (i < limits->lane[lane] && lane_peek(check->issue->warp, lane, address, &byte)) {
-                access.lanes[space_of(check->launch->state, address, 1)] |= 1U << lane;
+                access.lanes[space_of(&check->issue->warp->memory, address, 1)] |= 1U << lane;
                 Unset unset = unset_in_memory(check, lane, address);
                 unset.bits &= 0xffU << address % 4 * 8;
                 check_use(check, lane, USE_PRINT, unset);

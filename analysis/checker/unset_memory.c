@@ -4,7 +4,7 @@
 #include "analysis/checker/padding.h"
 #include "analysis/checker/wording.h"
 #include "support/arith.h"
-#include "vm/exec/memory.h"
+#include "vm/simt/view.h"
 
 static size_t shared_words(const RunnerCheck *check) {
     return divide_up(check->launch->state->shared_extent, 4);
@@ -165,7 +165,7 @@ static uint32_t moved_bits(const Access *access) {
 static Unset past_end(RunnerCheck *check, unsigned lane, uint32_t address) {
     uint32_t bits = 0;
     for (unsigned byte = 0; byte < min_u64(check->issue->access->bytes, 4); byte++)
-        if (space_of(check->launch->state, address + byte, 1) == SPACE_COUNT)
+        if (space_of(&check->issue->warp->memory, address + byte, 1) == SPACE_COUNT)
             bits |= 0xffU << 8 * byte;
     return (Unset){bits, lane + stamp_now(check, EVENT_PAST_END, 0)};
 }

@@ -83,9 +83,9 @@ static void record(Tally *tally, uint32_t input, uint32_t result, double truth) 
 static void try_row(const Subject *subject, LaneFunction *const builds[2], const Row *in,
                     Tally *tally) {
     Row out[2], source = *in;
-    const Operands operands = {.a.bank = BANK_LAUNCH};
+    const Operands operands = {.a.kind = ROWS_LAUNCH};
     for (unsigned build = 0; build < 2; build++)
-        builds[build](&operands, &(Banks){{[BANK_WARP] = &out[build], [BANK_LAUNCH] = &source}},
+        builds[build](&operands, &(RowTable){{[ROWS_WARP] = &out[build], [ROWS_LAUNCH] = &source}},
                       &(LaneMask){ALL_LANES}, 1);
     tally->builds_differ += memcmp(&out[0], &out[1], sizeof(Row)) != 0;
     for (unsigned lane = 0; lane < WARP_LANES; lane += 2) {

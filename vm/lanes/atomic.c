@@ -31,9 +31,10 @@ static uint64_t add_halves(Type type, uint16_t a, uint16_t b) {
     return float_encode(type, float_decode(type, a) + float_decode(type, b), ROUND_NEAREST);
 }
 
-uint64_t atomic_result(const Instruction *instruction, uint64_t old, uint64_t a, uint64_t b) {
+uint64_t atomic_result(const Instruction *instruction, bool is_global, uint64_t old, uint64_t a,
+                       uint64_t b) {
     if (instruction->type == TYPE_F32) {
-        bool flushes = instruction->flushes;
+        bool flushes = instruction->flushes && is_global; // As on a GPU, .ftz acts only there.
         return flushed(flushes, add_f32(flushed(flushes, old), flushed(flushes, a)));
     }
     if (instruction->type == TYPE_F64)

@@ -19,10 +19,15 @@ static SimdLevel best_level(void) {
     return LEVEL_GENERIC;
 }
 
+bool host_is_plain(void) {
+    const char *wanted = getenv("SIMT_CPU");
+    return wanted && strcmp(wanted, "plain") == 0;
+}
+
 SimdLevel simd_level_of_host(void) {
     const char *wanted = getenv("SIMT_CPU");
     SimdLevel best = best_level();
-    if (wanted && strcmp(wanted, "generic") == 0)
+    if (host_is_plain() || (wanted && strcmp(wanted, "generic") == 0))
         return LEVEL_GENERIC;
     return wanted && strcmp(wanted, "avx2") == 0 && best > LEVEL_AVX2 ? LEVEL_AVX2 : best;
 }

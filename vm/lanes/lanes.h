@@ -7,14 +7,16 @@
 // For each of `count` warps, of which there is at least one: writes d in the lanes of its mask, and
 // leaves the other lanes alone. d may overlap any source. Sources that the instruction lacks point
 // at a row of zeros.
-typedef void LaneFunction(const Operands *operands, const Banks *banks, const LaneMask *masks,
+typedef void LaneFunction(const Operands *operands, const RowTable *tables, const LaneMask *masks,
                           size_t count);
 
 // Which build of the *.simd.c files to use. They all give the same bits.
 typedef enum { LEVEL_GENERIC, LEVEL_AVX2, LEVEL_AVX512 } SimdLevel;
 
-// The best that the host has, unless SIMT_CPU=generic or SIMT_CPU=avx2 is in the environment.
+// The best that the host has, unless SIMT_CPU in the environment is avx2, generic or plain.
 SimdLevel simd_level_of_host(void);
+// Whether it is plain, which also turns off everything in vm/fastpath/.
+bool host_is_plain(void);
 
 // For a function that a *.simd.c file exports as SIMD_NAME(name).
 #define DECLARE_BUILDS(Type, name) Type name##_generic, name##_avx2, name##_avx512
@@ -30,10 +32,17 @@ SimdLevel simd_level_of_host(void);
 // and a shuffle's c is a power of two from 1 to 32.
 LaneFunction *lane_function(SimdLevel level, const Instruction *instruction);
 
+// Calls a lane function for one warp, with its 32-bit sources extended as the instruction's .a64
+// says.
+typedef void Extender(const Instruction *instruction, LaneFunction *compute, Operands operands,
+                      RowTable table, LaneMask lanes);
+DECLARE_BUILDS(Extender, compute_extended);
+
 // The lane that `lane` reads in a shuffle, or WARP_LANES if that is out of range.
 unsigned shuffle_source(Opcode opcode, unsigned lane, uint32_t b, uint32_t width);
 
 // What an atomic leaves in memory that held `old`.
-uint64_t atomic_result(const Instruction *instruction, uint64_t old, uint64_t a, uint64_t b);
+uint64_t atomic_result(const Instruction *instruction, bool is_global, uint64_t old, uint64_t a,
+                       uint64_t b);
 
 #endif

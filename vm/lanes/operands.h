@@ -4,21 +4,22 @@
 
 #include "vm/lanes/row.h"
 
-// Rows are kept in banks, by who shares them.
+// The kinds of row, by who shares them.
 typedef enum {
-    BANK_WARP,    // Registers.
-    BANK_THREADS, // threadIdx and the like, which are the same for warp n of every block.
-    BANK_BLOCK,   // blockIdx and the like.
-    BANK_LAUNCH,  // Constants, arguments and the launch's shape.
-    BANK_COUNT
-} Bank;
+    ROWS_WARP,    // Registers.
+    ROWS_THREADS, // threadIdx and the like, which are the same for warp n of every block.
+    ROWS_BLOCK,   // blockIdx and the like.
+    ROWS_LAUNCH,  // Constants, arguments and the launch's shape.
+    ROW_KINDS
+} RowKind;
+
+// Where one warp finds the first row of each kind.
+typedef struct {
+    Row *first[ROW_KINDS];
+} RowTable;
 
 typedef struct {
-    Row *rows[BANK_COUNT];
-} Banks;
-
-typedef struct {
-    uint32_t bank;
+    uint32_t kind;
     uint32_t offset; // In bytes.
 } RowRef;
 
@@ -26,21 +27,21 @@ typedef struct {
     RowRef d, a, b, c;
 } Operands;
 
-static inline RowRef row_ref(Bank bank, size_t row) {
-    return (RowRef){bank, (uint32_t)(row * sizeof(Row))};
+static inline RowRef row_ref(RowKind kind, size_t row) {
+    return (RowRef){kind, (uint32_t)(row * sizeof(Row))};
 }
 
-static inline Row *row_at(const Banks *banks, RowRef ref) {
-    return (Row *)((char *)banks->rows[ref.bank] + ref.offset);
+static inline Row *row_at(const RowTable *table, RowRef ref) {
+    return (Row *)((char *)table->first[ref.kind] + ref.offset);
 }
 
-// A destination is always a register, which saves looking up its bank.
-static inline Row *result_row(const Banks *banks, RowRef ref) {
-    return row_at(banks, (RowRef){BANK_WARP, ref.offset});
+// A destination is always a register, which saves looking up its kind.
+static inline Row *result_row(const RowTable *table, RowRef ref) {
+    return row_at(table, (RowRef){ROWS_WARP, ref.offset});
 }
 
 static inline bool same_in_all_lanes(RowRef ref) {
-    return ref.bank >= BANK_BLOCK;
+    return ref.kind >= ROWS_BLOCK;
 }
 
 #endif

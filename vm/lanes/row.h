@@ -3,6 +3,7 @@
 #define VM_LANES_ROW_H
 
 #include "isa/instruction.h"
+#include "support/compiler.h"
 
 // A 64-bit value takes two adjacent rows, low words first.
 typedef struct {
@@ -36,6 +37,29 @@ static inline void row_set_value(Row *rows, unsigned words, unsigned lane, uint6
     rows[0].lane[lane] = (uint32_t)value;
     if (words > 1)
         rows[1].lane[lane] = (uint32_t)(value >> 32);
+}
+
+static inline void row_fill(Row *row, uint32_t value) {
+    for (unsigned lane = 0; lane < WARP_LANES; lane++)
+        row->lane[lane] = value;
+}
+
+static inline LaneMask lanes_not_zero(const Row *row) {
+    LaneMask lanes = 0;
+    for (unsigned lane = 0; lane < WARP_LANES; lane++)
+        lanes |= (LaneMask)(row->lane[lane] != 0) << lane;
+    return lanes;
+}
+
+// The lanes whose values are from `start` up to `start + span`.
+static inline LaneMask row_lanes_between(const Row *row, uint32_t start, uint32_t span) {
+    uint32_t any = 0;
+    for (unsigned lane = 0; lane < WARP_LANES; lane++) // The compiler vectorises this test.
+        any |= row->lane[lane] - start < span;
+    LaneMask lanes = 0;
+    for (unsigned lane = 0; any && lane < WARP_LANES; lane++)
+        lanes |= (LaneMask)(row->lane[lane] - start < span) << lane;
+    return lanes;
 }
 
 #endif

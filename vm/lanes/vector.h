@@ -28,14 +28,9 @@
 #include <immintrin.h>
 #endif
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 typedef uint32_t VectorU32 __attribute__((vector_size(4 * VECTOR_LANES)));
 typedef int32_t VectorI32 __attribute__((vector_size(4 * VECTOR_LANES)));
 typedef float VectorF32 __attribute__((vector_size(4 * VECTOR_LANES)));
-
-// A `for` with a small, fixed count, which is to be compiled without the loop.
-#define UNROLLED_FOR _Pragma("GCC unroll 32") for
 
 // Declares `first` as the first lane of each vector of a row.
 #define FOR_EACH_VECTOR(first)                                                                     \

@@ -42,14 +42,14 @@ typedef struct {
 #define LANE_FUNCTION(name)                                                                        \
     ALWAYS_INLINE void name##_in_warp(Row *d, const Row *a_row, const Row *b_row,                  \
                                       const Row *c_row, LaneMask mask);                            \
-    static void name(const Operands *operands, const Banks *banks, const LaneMask *masks,          \
+    static void name(const Operands *operands, const RowTable *tables, const LaneMask *masks,      \
                      size_t count) {                                                               \
         const RowRef d = operands->d, a = operands->a, b = operands->b, c = operands->c;           \
         const LaneMask *end = masks + count;                                                       \
         do                                                                                         \
-            name##_in_warp(result_row(banks, d), row_at(banks, a), row_at(banks, b),               \
-                           row_at(banks, c), *masks);                                              \
-        while (banks++, ++masks != end);                                                           \
+            name##_in_warp(result_row(tables, d), row_at(tables, a), row_at(tables, b),            \
+                           row_at(tables, c), *masks);                                             \
+        while (tables++, ++masks != end);                                                          \
     }                                                                                              \
     ALWAYS_INLINE void name##_in_warp(Row *d, const Row *a_row, const Row *b_row,                  \
                                       const Row *c_row, LaneMask mask)

@@ -4,7 +4,7 @@
 
 #include "isa/program.h"
 
-enum { SECTOR_BYTES = 32, LINE_BYTES = 128, LINE_SECTORS = 4, MAX_SCHEDULERS = 16 };
+enum { SECTOR_BYTES = 32, LINE_BYTES = 128, LINE_SECTORS = 4, MAX_SCHEDULERS = 16, MAX_BANKS = 64 };
 
 // How many sectors a mask of those in a line holds.
 static inline unsigned sectors_in(unsigned mask) {

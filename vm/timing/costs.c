@@ -1,7 +1,6 @@
 #include "vm/timing/costs.h"
 
 #include "support/arith.h"
-#include "vm/timing/prefetch.h"
 
 static Unit unit_on(const Machine *machine, const Instruction *instruction) {
     Unit unit = instruction_unit(instruction);
@@ -49,5 +48,4 @@ void costs_assign(Code *code, const Machine *machine) {
         if (code->ops[i].kind != KIND_KERNEL_END)
             code->units |= 1U << code->ops[i].unit;
     }
-    prefetch_prepare(code);
 }

@@ -2,7 +2,7 @@
 #ifndef VM_TIMING_COSTS_H
 #define VM_TIMING_COSTS_H
 
-#include "vm/exec/op.h"
+#include "vm/decode/op.h"
 #include "vm/machine/machine.h"
 
 // Fills them in. Those of a load, store or atomic depend on its addresses: see memory_unit.h.

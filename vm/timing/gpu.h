@@ -1,29 +1,40 @@
-// A timed launch: all the SMs, the dealing of blocks, and the moments at which they meet.
+// The whole GPU during a launch: its SMs, the dealing of blocks to them, and what they share.
 //
-// No SM can affect another in less than sync_cycles. So each runs alone through a window of that
-// length, and then they settle: writes take effect, L2 answers and free places are filled, all in
-// (cycle, SM) order. That is exact, however the SMs are spread over host threads.
+// SMs affect each other only through L2 and by freeing places for blocks, and neither takes less
+// than sync_cycles. So the SMs run side by side up to the next multiple of that (sm_run), and then
+// synchronise: their writes take effect, L2 answers their requests, and free places are filled, all
+// in order of cycle and SM. vm/launch/timed.c repeats those two steps until the launch is over.
 #ifndef VM_TIMING_GPU_H
 #define VM_TIMING_GPU_H
 
-#include "vm/exec/grid.h"
-#include "vm/timing/memory_system.h"
+#include "vm/timing/sm.h"
 
-typedef struct Gpu Gpu;
+typedef struct {
+    Pool *pool;
+    const LaunchState *launch;
+    MemorySystem *system;
+    uint64_t first_cycle;
+    VEC(Sm *) sms;       // Only those that get a block.
+    uint64_t next_block; // How many have been given a place.
+    Counts counts;       // Of L2 and beyond.
+    // These are used while synchronising.
+    MemoryRequest **by_cycle; // A list for each of sync_cycles cycles.
+    VEC(MemoryRequest *) requests;
+    VEC(Block *) ending;
+} Gpu;
 
-Gpu *gpu_new(Grid *grid, MemorySystem *system, uint64_t first_cycle);
+// Fills every place of every SM, going round the SMs.
+void gpu_deal_first_blocks(Gpu *gpu);
+// The first multiple of sync_cycles after something next happens.
+uint64_t gpu_next_sync(const Gpu *gpu);
+// Whether every block has started, and every warp has exited.
+bool gpu_is_drained(const Gpu *gpu);
 
-// Runs to the end of a window at most.
-void gpu_advance(Gpu *gpu, Stretch *stretch);
-
-// The run has ended early, before cycle `now`: lets what has issued take effect.
-void gpu_abandon(Gpu *gpu, uint64_t now);
-
-// Adds what only the timing model counts, up to `now`, to the counts of the grid's cores. Gives
-// the cycles counted: those before `now`, and `now` itself if anything has issued in it.
-uint64_t gpu_complete_counts(const Gpu *gpu, uint64_t now, Counts *counts);
-
-// In the launch's order, the first block that has not started.
-uint64_t gpu_first_unstarted(const Gpu *gpu);
+// Synchronising is these four, in turn.
+void gpu_order_requests(Gpu *gpu);
+void gpu_serve_requests(Gpu *gpu);
+void gpu_deliver_answers(Gpu *gpu, uint64_t now);
+// Ends the blocks that end before that cycle, and gives their places to the next in line.
+void gpu_replace_blocks(Gpu *gpu, uint64_t before, Budget *budget);
 
 #endif

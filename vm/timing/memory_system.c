@@ -1,25 +1,7 @@
 // docs/memory-timing.md gives these rules in words.
 #include "vm/timing/memory_system.h"
 
-#include "vm/timing/dram.h"
-
 enum { MUCH_DATA_BYTES = 1 << 19 };
-
-// PCIe or NVLink, which carries data both ways at once.
-typedef struct {
-    Queue in, out;
-    uint64_t sector_ticks, latency;
-} Link;
-
-struct MemorySystem {
-    Cache l2;
-    Queue l2_queue;
-    uint64_t l2_sector_ticks, l2_latency, atomic_cycles, far_cycles;
-    bool early_write_back;
-    Dram dram;
-    Link host, peer;
-    UndoArea area; // This structure.
-};
 
 // A request on its way through the system.
 typedef struct {
@@ -27,7 +9,7 @@ typedef struct {
     CacheLine *line;
     uint64_t now; // Its issue, plus every wait so far.
     Counts *counts;
-} Journey;
+} Transaction;
 
 static Link link_new(const Machine *machine, LinkSpec spec) {
     return (Link){.sector_ticks = sector_ticks(machine, spec.mb_per_s), .latency = spec.latency};
@@ -65,80 +47,82 @@ static Link *link_to(MemorySystem *system, Home home) {
 }
 
 // The request waits for its turn to send the sectors, but not for them to arrive.
-static void send_home(MemorySystem *system, Journey *journey, Home home, SectorMask sectors) {
+static void send_home(MemorySystem *system, Transaction *transaction, Home home,
+                      SectorMask sectors) {
     unsigned count = sectors_in(sectors);
     if (count == 0)
         return;
-    journey->counts->links[home].write_bytes += count * SECTOR_BYTES;
+    transaction->counts->links[home].write_bytes += count * SECTOR_BYTES;
     if (home == HOME_DRAM) {
-        journey->now = dram_write(&system->dram, journey->request->cycle, journey->now, count);
+        transaction->now =
+            dram_write(&system->dram, transaction->request->cycle, transaction->now, count);
     } else {
         Link *link = link_to(system, home);
-        journey->now = queue_pass(&link->out, journey->now, count * link->sector_ticks);
+        transaction->now = queue_pass(&link->out, transaction->now, count * link->sector_ticks);
     }
 }
 
 // Brings in the sectors that L2 lacks, and says which they were.
-static SectorMask fetch(MemorySystem *system, const Journey *journey) {
-    const LineRequest *request = journey->request;
-    SectorMask absent = request->sectors & ~journey->line->present;
+static SectorMask fetch(MemorySystem *system, const Transaction *transaction) {
+    const LineRequest *request = transaction->request;
+    SectorMask absent = request->sectors & ~transaction->line->present;
     unsigned count = sectors_in(absent);
     if (count == 0)
         return 0;
     uint64_t ready;
     if (request->home == HOME_DRAM) {
-        ready = dram_read(&system->dram, request->cycle, journey->now, count, request->line);
+        ready = dram_read(&system->dram, request->cycle, transaction->now, count, request->line);
     } else {
         Link *link = link_to(system, request->home);
-        ready = queue_pass(&link->in, journey->now, count * link->sector_ticks) + link->latency;
+        ready = queue_pass(&link->in, transaction->now, count * link->sector_ticks) + link->latency;
     }
-    journey->counts->links[request->home].read_bytes += count * SECTOR_BYTES;
-    journey->line->present |= absent;
+    transaction->counts->links[request->home].read_bytes += count * SECTOR_BYTES;
+    transaction->line->present |= absent;
     FOR_EACH_SECTOR (sector, absent) {
-        journey->line->ready[sector] = ready;
+        transaction->line->ready[sector] = ready;
     }
     return absent;
 }
 
-static void mark_written(MemorySystem *system, Journey *journey) {
-    const LineRequest *request = journey->request;
-    CacheLine *line = journey->line;
+static void mark_written(MemorySystem *system, Transaction *transaction) {
+    const LineRequest *request = transaction->request;
+    CacheLine *line = transaction->line;
     if (request->home != HOME_DRAM) { // Another device's memory is written through.
-        send_home(system, journey, request->home, request->sectors);
+        send_home(system, transaction, request->home, request->sectors);
     } else {
         if (system->early_write_back)
-            send_home(system, journey, HOME_DRAM, request->sectors & ~line->dirty);
+            send_home(system, transaction, HOME_DRAM, request->sectors & ~line->dirty);
         line->dirty |= request->sectors;
     }
     line->present |= request->sectors;
 }
 
-static uint64_t load(MemorySystem *system, const Journey *journey, uint64_t hit_latency) {
-    SectorMask fetched = fetch(system, journey);
-    uint64_t hit = journey->now + hit_latency, complete = 0;
-    FOR_EACH_SECTOR (sector, journey->request->sectors) {
-        uint64_t ready = journey->line->ready[sector];
+static uint64_t load(MemorySystem *system, const Transaction *transaction, uint64_t hit_latency) {
+    SectorMask fetched = fetch(system, transaction);
+    uint64_t hit = transaction->now + hit_latency, complete = 0;
+    FOR_EACH_SECTOR (sector, transaction->request->sectors) {
+        uint64_t ready = transaction->line->ready[sector];
         bool misses = (fetched >> sector & 1) || ready > hit;
-        journey->counts->l2.misses += misses;
-        journey->counts->l2.hits += !misses;
+        transaction->counts->l2.misses += misses;
+        transaction->counts->l2.hits += !misses;
         complete = max_u64(complete, misses ? ready : hit);
     }
     return complete;
 }
 
-static uint64_t store(MemorySystem *system, Journey *journey) {
-    mark_written(system, journey);
-    return journey->now + system->l2_latency;
+static uint64_t store(MemorySystem *system, Transaction *transaction) {
+    mark_written(system, transaction);
+    return transaction->now + system->l2_latency;
 }
 
-static uint64_t atomic(MemorySystem *system, Journey *journey) {
-    fetch(system, journey);
-    mark_written(system, journey);
+static uint64_t atomic(MemorySystem *system, Transaction *transaction) {
+    fetch(system, transaction);
+    mark_written(system, transaction);
     uint64_t complete = 0;
-    FOR_EACH_SECTOR (sector, journey->request->sectors) {
-        uint64_t *ready = &journey->line->ready[sector];
-        uint64_t first = max_u64(journey->now + system->l2_latency, *ready);
-        *ready = first + max_u64(journey->request->repeats[sector], 1) * system->atomic_cycles;
+    FOR_EACH_SECTOR (sector, transaction->request->sectors) {
+        uint64_t *ready = &transaction->line->ready[sector];
+        uint64_t first = max_u64(transaction->now + system->l2_latency, *ready);
+        *ready = first + max_u64(transaction->request->repeats[sector], 1) * system->atomic_cycles;
         complete = max_u64(complete, *ready - system->atomic_cycles);
     }
     return complete;
@@ -151,24 +135,21 @@ static uint64_t load_hit_latency(const MemorySystem *system, uint32_t age) {
     return system->l2_latency + (is_far ? system->far_cycles : 0);
 }
 
-const Cache *memory_system_l2(const MemorySystem *system) {
-    return &system->l2;
-}
-
 uint64_t memory_system_serve(MemorySystem *system, const LineRequest *request, Counts *counts) {
     unsigned sectors = sectors_in(request->sectors);
     counts->l2_bytes += sectors * SECTOR_BYTES;
     SectorMask lost = 0;
     CacheUse use = cache_use(&system->l2, request->line, system->early_write_back ? NULL : &lost);
-    Journey journey = {
+    Transaction transaction = {
         .request = request,
         .line = use.line,
         .now = queue_pass(&system->l2_queue, request->cycle, sectors * system->l2_sector_ticks),
         .counts = counts,
     };
-    send_home(system, &journey, HOME_DRAM, lost);
+    send_home(system, &transaction, HOME_DRAM, lost);
 
     if (request->kind == REQUEST_LOAD)
-        return load(system, &journey, load_hit_latency(system, use.age));
-    return request->kind == REQUEST_STORE ? store(system, &journey) : atomic(system, &journey);
+        return load(system, &transaction, load_hit_latency(system, use.age));
+    return request->kind == REQUEST_STORE ? store(system, &transaction)
+                                          : atomic(system, &transaction);
 }

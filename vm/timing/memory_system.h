@@ -2,23 +2,35 @@
 #ifndef VM_TIMING_MEMORY_SYSTEM_H
 #define VM_TIMING_MEMORY_SYSTEM_H
 
-#include "vm/statistics.h"
+#include "vm/memory/access.h"
 #include "vm/timing/cache.h"
-
-typedef enum { REQUEST_LOAD, REQUEST_STORE, REQUEST_ATOMIC } RequestKind;
+#include "vm/timing/dram.h"
 
 // What one instruction wants of one line.
 typedef struct {
     uint64_t cycle; // In which the instruction issued.
     uint64_t line;  // Address / 128. Lines of stacks lie above all the globals.
-    uint32_t sm;
     uint8_t kind;
     uint8_t home;
     SectorMask sectors;
     uint8_t repeats[LINE_SECTORS]; // Of an atomic: the most lanes on one word of each sector.
 } LineRequest;
 
-typedef struct MemorySystem MemorySystem;
+// PCIe or NVLink, which carries data both ways at once.
+typedef struct {
+    Queue in, out;
+    uint64_t sector_ticks, latency;
+} Link;
+
+typedef struct {
+    Cache l2;
+    Queue l2_queue;
+    uint64_t l2_sector_ticks, l2_latency, atomic_cycles, far_cycles;
+    bool early_write_back;
+    Dram dram;
+    Link host, peer;
+    UndoArea area; // This structure.
+} MemorySystem;
 
 // All of its state is in the pool, so that a snapshot of the pool holds it. `data_bytes` is about
 // how much will pass through it, and changes no count.
@@ -27,8 +39,6 @@ MemorySystem *memory_system_new(Pool *pool, const Machine *machine, uint64_t dat
 // From now on it saves what it changes to the log, so that undo_restore takes it back to this
 // moment. With NULL it stops.
 void memory_system_keep_undo(MemorySystem *system, UndoLog *log);
-
-const Cache *memory_system_l2(const MemorySystem *system);
 
 // Takes requests in (cycle, SM) order, and gives the cycle in which each is complete: never
 // less than sync_cycles after it issued.

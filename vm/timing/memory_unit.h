@@ -1,59 +1,58 @@
-// An SM's memory unit and its L1: how long a load, store or atomic takes, as far as the SM can
-// tell alone. What needs L2 stays in flight until the SMs next settle.
+// An SM's memory unit and its L1 cache: how long a load, store or atomic takes, as far as the SM
+// can tell alone. What needs L2 stays in flight until the SMs next synchronise; see gpu.h.
 #ifndef VM_TIMING_MEMORY_UNIT_H
 #define VM_TIMING_MEMORY_UNIT_H
 
-#include "support/arena.h"
-#include "vm/exec/core.h"
+#include "vm/simt/warp.h"
 #include "vm/timing/memory_system.h"
 
+// What a request wants of one line of L2.
 typedef struct {
-    LineRequest request;
+    LineRequest line;
     CacheLine *fills; // The line of L1 that waits for it, or NULL.
     uint64_t complete;
 } L2Request;
 
-// An instruction that is not over until the SMs settle.
-typedef struct Flight {
+// One warp's load, store or atomic, while it is in flight.
+typedef struct MemoryRequest {
     Warp *warp;
     const Op *op;
-    uint64_t cycle;
-    uint64_t earliest; // When the part of it that stays in the SM is complete.
-    uint32_t extra;    // Cycles for passes after the first.
-    uint32_t first_request, end_request;
-    uint32_t first_join, end_join; // In `joins`: earlier requests that it waits for too.
-    uint32_t write;                // Its place among the core's pending writes, or NO_INDEX.
+    uint64_t cycle;                // In which it issued.
+    uint64_t earliest;             // When the parts of it whose time is known are complete.
+    uint32_t extra;                // Cycles for passes after the first.
+    uint32_t first_l2, end_l2;     // In its unit's `to_l2`.
+    uint32_t first_join, end_join; // In its unit's `joins`.
+    uint32_t write;                // In its unit's pending writes, or NO_INDEX.
     struct MemoryUnit *unit;
-    struct Flight *next; // Of the same cycle, on a later SM.
-} Flight;
+    struct MemoryRequest *next; // Of the same cycle, on a later SM.
+} MemoryRequest;
 
 typedef struct MemoryUnit {
-    Core *core;
-    uint32_t sm;
+    Runner *runner;
     Cache l1;
     PendingWrites pending;
-    uint32_t writes_flown; // Pending writes that a flight stands for.
-    VEC(Flight) flights;
-    VEC(L2Request) requests;
+    uint32_t writes_in_flight; // Those of the pending writes that a request stands for.
+    VEC(MemoryRequest) in_flight;
+    VEC(L2Request) to_l2;
+    // A load that misses on a sector already on its way asks for nothing. It joins the earlier
+    // request, whose place in `to_l2` is noted here.
     VEC(uint32_t) joins;
 } MemoryUnit;
 
 typedef struct {
-    uint64_t passes;
+    uint64_t passes;   // The cycles for which it keeps the unit busy.
     uint64_t complete; // NEVER while it is in flight.
 } AccessTime;
 
-void memory_unit_init(MemoryUnit *unit, Core *core, uint32_t sm, Arena *arena);
-
-// The cycles for which the core's access, in which some lane acts, keeps the unit busy.
-uint64_t memory_unit_passes(const Core *core);
-// Times the core's access, which has just issued, and has lanes in globals or the stack.
+// The passes of the runner's access, in which some lane acts.
+uint64_t memory_unit_passes(const Runner *runner);
+// Times the runner's access, which has just issued, and has lanes in global memory or the stack.
 AccessTime memory_unit_issue_cached(MemoryUnit *unit, Warp *warp, const Op *op, uint64_t now);
 
-// Times the core's access, whatever it is.
+// Times the runner's access, whatever it is. Shared memory is in the SM, so its latency is fixed.
 static inline AccessTime memory_unit_issue(MemoryUnit *unit, Warp *warp, const Op *op,
                                            uint64_t now) {
-    const Access *access = &unit->core->access;
+    const Access *access = &unit->runner->access;
     if (!access->mask)
         return (AccessTime){1, now + 1};
     if (access->lanes[SPACE_SHARED] != access->mask)
@@ -61,13 +60,13 @@ static inline AccessTime memory_unit_issue(MemoryUnit *unit, Warp *warp, const O
     return (AccessTime){access->shared_passes, now + op->latency + access->shared_passes - 1};
 }
 
-// On a machine with no caches: only sees that a global write takes effect in its turn.
+// On a machine with no caches, this only sees that a global write takes effect in its turn.
 void memory_unit_issue_untimed(MemoryUnit *unit, Warp *warp, const Op *op, uint64_t now);
 
-// Settling is these three in turn. The flights of all SMs are served in (cycle, SM) order.
-void flights_serve(Flight *const *flights, size_t count, MemorySystem *system, Counts *counts);
-// NEVER for a flight that was not timed.
-uint64_t flight_complete(const Flight *flight);
+// As the SMs synchronise, L2 serves each request. Then its cycle is known, unless it was untimed,
+// which gives NEVER. Last, the unit forgets them all.
+void request_visit_l2(MemoryRequest *request, MemorySystem *system, Counts *counts);
+uint64_t request_complete(const MemoryRequest *request);
 void memory_unit_clear(MemoryUnit *unit);
 
 #endif

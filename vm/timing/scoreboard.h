@@ -1,12 +1,16 @@
-// When each of a warp's registers has its result.
+// The scoreboard: for each register of a warp, the cycle in which its value will be there.
 //
-// An entry is twice that cycle, plus one if the result comes from memory, so that the latest of
+// Issuing an instruction does not wait for its result. The warp goes on, and stalls only when it
+// reaches an instruction that names a register whose value is still to come. That is why
+// independent loads overlap, even in one warp.
+//
+// An entry is twice that cycle, plus one if the value comes from memory, so that the latest of
 // several is their maximum.
 #ifndef VM_TIMING_SCOREBOARD_H
 #define VM_TIMING_SCOREBOARD_H
 
 #include "support/arith.h"
-#include "vm/exec/warp.h"
+#include "vm/simt/warp.h"
 
 #define NEVER (UINT64_MAX / 2) // Also the cycle of a load that L2 has yet to answer.
 
@@ -16,31 +20,29 @@ static inline void scoreboard_set(Warp *warp, const Op *op, uint64_t cycle, bool
     uint64_t *entries = &warp->timing.scoreboard[op->result], entry = 2 * cycle + from_memory;
     if (from_memory && cycle != NEVER)
         warp->timing.last_load = max_u64(warp->timing.last_load, cycle);
-    if (op->result_words == 1) {
+    if (op->result_words == 1)
         *entries = entry;
-        return;
-    }
-    for (unsigned word = 0; word < op->result_words; word++)
-        entries[word] = entry;
+    else
+        for (unsigned word = 0; word < op->result_words; word++)
+            entries[word] = entry;
 }
 
 static inline uint64_t scoreboard_cycle(const Warp *warp, unsigned entry) {
     return warp->timing.scoreboard[entry] / 2;
 }
 
+static inline uint64_t later_entry(uint64_t latest, uint64_t entry, uint64_t required) {
+    return max_u64(latest, (entry & required) == required ? entry : 0);
+}
+
 // The latest entry among an instruction's registers that has all the `required` bits.
 static inline uint64_t scoreboard_latest(const Warp *warp, const Op *op, uint64_t required) {
     const uint64_t *entries = warp->timing.scoreboard;
     uint64_t latest = 0;
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < USUAL_AWAITED; i++) {
-        uint64_t entry = entries[op->awaited[i]];
-        latest = max_u64(latest, (entry & required) == required ? entry : 0);
-    }
-    for (unsigned i = 0; i < op->more_awaited_count; i++) {
-        uint64_t entry = entries[op->more_awaited[i]];
-        latest = max_u64(latest, (entry & required) == required ? entry : 0);
-    }
+    UNROLLED_FOR (unsigned i = 0; i < USUAL_AWAITED; i++)
+        latest = later_entry(latest, entries[op->awaited[i]], required);
+    for (unsigned i = 0; i < op->more_awaited_count; i++)
+        latest = later_entry(latest, entries[op->more_awaited[i]], required);
     return latest;
 }
 

@@ -2,7 +2,7 @@
 #include "analysis/debugger/expression/tree.h"
 #include "support/arith.h"
 #include "support/demangle.h"
-#include "vm/exec/memory.h"
+#include "vm/simt/view.h"
 
 #include <string.h>
 

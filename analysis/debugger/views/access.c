@@ -1,7 +1,7 @@
 // Where a warp's load, store or atomic will go: its sectors of global memory, or its banks.
 #include "analysis/debugger/views/views.h"
 #include "vm/describe.h"
-#include "vm/exec/memory.h"
+#include "vm/simt/view.h"
 
 #include <inttypes.h>
 
@@ -15,8 +15,7 @@ static LaneMask find_addresses(const Warp *warp, Access *access) {
         uint32_t address = (uint32_t)whole;
         bool is_partial = op->instruction->opcode == OP_LOAD_PARTIAL;
         uint32_t needed = is_partial ? warp_row(warp, op->a)->lane[lane] : access->bytes;
-        Space space =
-            whole == address ? space_of(warp->block->launch, address, needed) : SPACE_COUNT;
+        Space space = whole == address ? space_of(&warp->memory, address, needed) : SPACE_COUNT;
         access->address.lane[lane] = address;
         access->mask |= 1U << lane;
         *(space == SPACE_COUNT || address % access->bytes ? &faulting : &access->lanes[space]) |=
@@ -48,7 +47,7 @@ static void add_group(const Warp *warp, const Access *access, LaneMask group, Te
 static void add_sectors(const Warp *warp, const Access *access, Text *text) {
     LaneMask lanes = access->lanes[SPACE_GLOBAL];
     LineUse lines[WARP_LANES];
-    unsigned line_count = list_lines(&access->address, lanes, lines);
+    unsigned line_count = coalesce_global(&access->address, lanes, lines);
     unsigned sectors = count_sectors(lines, line_count);
     text_printf(text, "global memory: %u sector%s in %u line%s\n", sectors, plural(sectors),
                 line_count, plural(line_count));
@@ -62,8 +61,8 @@ static void add_sectors(const Warp *warp, const Access *access, Text *text) {
 
 static void add_banks(const Warp *warp, const Access *access, Text *text) {
     unsigned banks = (unsigned)warp->block->launch->machine->shared.banks;
-    unsigned passes = count_bank_passes(&access->address, access->lanes[SPACE_SHARED],
-                                        access->bytes, banks, warp_pc(warp)->kind == KIND_ATOMIC);
+    unsigned passes = bank_conflict_ways(&access->address, access->lanes[SPACE_SHARED],
+                                         access->bytes, banks, (RequestKind)warp_pc(warp)->kind);
     text_printf(text, "shared memory: %u pass%s\n", passes, passes == 1 ? "" : "es");
     for (unsigned bank = 0; bank < banks; bank++) {
         LaneMask lanes = 0;
@@ -90,8 +89,9 @@ static void view_access_of(const Debugger *debugger, const Warp *warp, Text *tex
     if (access.lanes[SPACE_SHARED])
         add_banks(warp, &access, text);
     if (access.lanes[SPACE_LOCAL]) {
-        LineUse lines[MAX_LOCAL_LINES];
-        unsigned sectors = count_sectors(lines, list_local_lines(&access, lines));
+        LineUse lines[MAX_LINES];
+        unsigned sectors = count_sectors(
+            lines, coalesce_local(&access.address, access.lanes[SPACE_LOCAL], access.bytes, lines));
         text_printf(text, "the stack: %u sector%s\n", sectors, plural(sectors));
     }
     text_add(text, faulting ? "out of bounds or misaligned:\n" : "");

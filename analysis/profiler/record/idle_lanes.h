@@ -3,7 +3,7 @@
 #define ANALYSIS_PROFILER_RECORD_IDLE_LANES_H
 
 #include "analysis/profiler/cost.h"
-#include "vm/exec/op.h"
+#include "vm/simt/view.h"
 
 // Of one warp. A zeroed one has not begun.
 typedef struct {

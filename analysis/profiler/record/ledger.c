@@ -9,9 +9,9 @@ _Static_assert(MAX_INSTRUCTIONS <= 1 << INSTRUCTION_BITS, "a writer must hold an
 
 Ledger *ledger_new(const Block *first_block, bool timed, Cost *costs, Sampler *sampler) {
     const LaunchState *launch = first_block->launch;
-    Pool *pool = first_block->core->pool;
+    Pool *pool = first_block->runner->pool;
     Ledger *ledger = NEW(pool, Ledger);
-    ledger->core = first_block->core;
+    ledger->core = first_block->runner;
     ledger->sampler = sampler;
     ledger->sampled_until = sampler ? sampler->timeline.until : 0;
     ledger->costs = costs;
@@ -116,7 +116,7 @@ static inline void charge_turn(Ledger *ledger, const Issue *issue, HoldLog *log,
                          held > passed_over ? holder : waiter, ready, issue->cycle);
 }
 
-static inline uint64_t busy_cycles(Core *core, const Issue *issue) {
+static inline uint64_t busy_cycles(Runner *core, const Issue *issue) {
     if (issue->op->unit != UNIT_MEMORY)
         return issue->op->busy;
     if (core->launch->machine->serial.enabled)
@@ -262,7 +262,7 @@ static void add_traffic_gained(Cost *cost, Cost *seen, const Counts *counts) {
 }
 
 void ledger_add_tally(Ledger *ledger, const Tally *tally) {
-    const Counts *counts = &tally->core->counts;
+    const Counts *counts = &tally->runner->counts;
     Cost *cost = &ledger->costs[tally->op->index];
     if (cost->warp_instructions == 0)
         VEC_PUSH(ledger->core->pool, &ledger->ran, tally->op);

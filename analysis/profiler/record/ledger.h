@@ -6,7 +6,7 @@
 #include "analysis/profiler/record/holds.h"
 #include "analysis/profiler/record/idle_lanes.h"
 #include "analysis/profiler/record/sampler.h"
-#include "vm/exec/core.h"
+#include "vm/simt/view.h"
 
 // What we remember of a warp from one of its instructions to the next.
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 
 // All of it is in the pool of the SM's core, so SMs can be watched on different host threads.
 typedef struct {
-    Core *core;
+    Runner *core;
     Cost *costs;                 // Of each instruction.
     VEC(const Op *) ran;         // Those that have issued.
     Sampler *sampler;            // It may be NULL.

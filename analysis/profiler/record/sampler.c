@@ -1,7 +1,7 @@
 #include "analysis/profiler/record/sampler.h"
 
 #include "support/arith.h"
-#include "vm/exec/core.h"
+#include "vm/simt/view.h"
 
 // The first SM gets half of the timeline, and the next three share the rest.
 static size_t spans_for_sm(size_t spans, uint32_t sm, uint64_t busy_sms) {
@@ -12,11 +12,11 @@ static size_t spans_for_sm(size_t spans, uint32_t sm, uint64_t busy_sms) {
 
 Sampler *sampler_new(const Block *first_block, SampleBudget budget, uint64_t launch_cycle) {
     const LaunchState *launch = first_block->launch;
-    Pool *pool = first_block->core->pool;
+    Pool *pool = first_block->runner->pool;
     uint64_t busy_sms = min_u64(launch->machine->sms, launch->block_count);
     uint64_t from = launch_cycle + min_u64(budget.from, INT64_MAX);
     size_t spans = spans_for_sm(budget.spans, first_block->sm, busy_sms);
-    size_t places = launch->occupancy.blocks_per_sm * (first_block->core->pending ? 1 : busy_sms);
+    size_t places = launch->occupancy.blocks_per_sm * (first_block->runner->pending ? 1 : busy_sms);
     Sampler *sampler = NEW(pool, Sampler);
     *sampler = (Sampler){
         .pool = pool,

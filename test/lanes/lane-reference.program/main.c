@@ -63,9 +63,9 @@ static const char *build_name(SimdLevel level) {
 }
 
 static void run_build(SimdLevel level, const Instruction *instruction, Warp *warp) {
-    Operands operands = {row_ref(BANK_WARP, warp->d), row_ref(BANK_WARP, warp->source[0]),
-                         row_ref(BANK_WARP, warp->source[1]), row_ref(BANK_WARP, warp->source[2])};
-    lane_function(level, instruction)(&operands, &(Banks){{warp->registers}}, &warp->mask, 1);
+    Operands operands = {row_ref(ROWS_WARP, warp->d), row_ref(ROWS_WARP, warp->source[0]),
+                         row_ref(ROWS_WARP, warp->source[1]), row_ref(ROWS_WARP, warp->source[2])};
+    lane_function(level, instruction)(&operands, &(RowTable){{warp->registers}}, &warp->mask, 1);
 }
 
 // Every register is compared, so a write to the wrong lane or row is caught too.
@@ -166,7 +166,7 @@ static void check_atomic(const Instruction *instruction, uint64_t *seed) {
         for (unsigned i = 0; i < SOURCES; i++)
             in[i] = interesting_value(instruction->type, seed) & all;
         in[1] = lane % 4 ? in[1] : in[0];
-        expect(instruction, "atomic_result", atomic_result(instruction, in[0], in[1], in[2]),
+        expect(instruction, "atomic_result", atomic_result(instruction, true, in[0], in[1], in[2]),
                reference_atomic(instruction, in[0], in[1], in[2]) & all, in);
     }
 }

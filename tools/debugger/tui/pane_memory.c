@@ -69,12 +69,12 @@ typedef struct {
     const Variable *variable;
     uint32_t start, cell_bytes;
     int64_t cells, marked;
-} Region;
+} Shown;
 
-static Region find_region(const Screen *screen, Pool *pool) {
+static Shown find_region(const Screen *screen, Pool *pool) {
     const MemoryView *view = &screen->memory;
-    Region region = {variable_at(screen->debugger, pool, view->address),
-                     .cell_bytes = type_bytes(view->type)};
+    Shown region = {variable_at(screen->debugger, pool, view->address),
+                    .cell_bytes = type_bytes(view->type)};
     uint32_t before =
         region.variable ? view->address - region.variable->address : view->address % UNNAMED_BYTES;
     region.start = view->address - before + before % region.cell_bytes;
@@ -83,11 +83,11 @@ static Region find_region(const Screen *screen, Pool *pool) {
     return region;
 }
 
-static uint32_t cell_address(const Region *region, int64_t cell) {
+static uint32_t cell_address(const Shown *region, int64_t cell) {
     return region->start + (uint32_t)cell * region->cell_bytes;
 }
 
-static const char *cell_text(const Screen *screen, Pool *pool, const Region *region, int64_t cell) {
+static const char *cell_text(const Screen *screen, Pool *pool, const Shown *region, int64_t cell) {
     const Debugger *debugger = screen->debugger;
     uint8_t bytes[sizeof(uint64_t)];
     if (!device_read(debugger->device, debugger_warp(debugger), debugger->focus.lane,
@@ -99,7 +99,7 @@ static const char *cell_text(const Screen *screen, Pool *pool, const Region *reg
     return text_string(&text);
 }
 
-static const char *cell_name(Pool *pool, const Region *region, int64_t cell) {
+static const char *cell_name(Pool *pool, const Shown *region, int64_t cell) {
     Text name = {.pool = pool};
     uint32_t address = cell_address(region, cell);
     if (region->variable)
@@ -110,7 +110,7 @@ static const char *cell_name(Pool *pool, const Region *region, int64_t cell) {
 }
 
 // Draws `across` cells a row if they fit the pane, and otherwise nothing.
-static bool draw_cells(Screen *screen, Pen *pen, const Region *region, int across) {
+static bool draw_cells(Screen *screen, Pen *pen, const Shown *region, int across) {
     int height = pen->box.height, scroll = screen->scrolls[PANE_MEMORY];
     int64_t first =
         across * pane_first_row(screen, PANE_MEMORY, (region->cells + across - 1) / across, height,
@@ -144,7 +144,7 @@ void draw_memory(Screen *screen, Pen *pen) {
     Pen rows = pane_begin(screen, PANE_MEMORY, pen, "Memory");
     if (!screen->memory.is_known)
         return;
-    Region region = find_region(screen, pen->pool);
+    Shown region = find_region(screen, pen->pool);
     pen_go(pen, 0, 12);
     pen_printf(pen, STYLE_PLAIN, " %s %s%s ", type_table[screen->memory.type].name,
                cell_name(pen->pool, &region, region.marked),

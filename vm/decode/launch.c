@@ -1,0 +1,57 @@
+#include "vm/decode/launch.h"
+
+const Op *launch_function_at(const LaunchState *launch, uint32_t address) {
+    const Code *code = launch->code;
+    uint32_t place = (address - ADDRESS_CODE) / INSTRUCTION_BYTES;
+    if (address % INSTRUCTION_BYTES != 0 || address < ADDRESS_CODE || place >= code_op_count(code))
+        return NULL;
+    const Op *op = &code->ops[place];
+    bool callable = op == code_entry(code, op->function) && launch->needs.reaches[op->function] &&
+                    !code->program->functions.items[op->function].is_kernel;
+    return callable ? op : NULL;
+}
+
+// NULL if the program never reads it.
+static Row *special_row(const Code *code, const RowTable *rows, Special special) {
+    return code->specials >> special & 1 ? row_at(rows, code->special_rows[special]) : NULL;
+}
+
+static void set_special(const Code *code, const RowTable *rows, Special special, uint32_t value) {
+    Row *row = special_row(code, rows, special);
+    if (row)
+        row_fill(row, value);
+}
+
+Row *launch_number_threads(Pool *pool, const LaunchState *launch) {
+    const Code *code = launch->code;
+    size_t rows_each = code->row_counts[ROWS_THREADS];
+    Row *all = pool_alloc_aligned(pool, rows_each * launch->warps_per_block, sizeof(Row));
+    for (uint32_t warp = 0; warp < launch->warps_per_block; warp++) {
+        const RowTable *table = &(RowTable){{[ROWS_THREADS] = all + warp * rows_each}};
+        Row *const rows[] = {
+            special_row(code, table, SPECIAL_THREAD_X), special_row(code, table, SPECIAL_THREAD_Y),
+            special_row(code, table, SPECIAL_THREAD_Z), special_row(code, table, SPECIAL_LANE)};
+        for (unsigned lane = 0; lane < WARP_LANES; lane++) {
+            Dim3 thread = dim3_position(launch->launch->block, warp * WARP_LANES + lane);
+            const uint32_t values[] = {thread.x, thread.y, thread.z, lane};
+            for (size_t i = 0; i < COUNT_OF(rows); i++)
+                if (rows[i])
+                    rows[i]->lane[lane] = values[i];
+        }
+        set_special(code, table, SPECIAL_WARP, warp);
+    }
+    return all;
+}
+
+void launch_reset_rows(const LaunchState *launch, const RowTable *rows, Dim3 position,
+                       uint32_t sm) {
+    const Code *code = launch->code;
+    size_t rows_each = launch_rows_per_warp(launch);
+    set_special(code, rows, SPECIAL_BLOCK_X, position.x);
+    set_special(code, rows, SPECIAL_BLOCK_Y, position.y);
+    set_special(code, rows, SPECIAL_BLOCK_Z, position.z);
+    set_special(code, rows, SPECIAL_SM, sm);
+    memset(rows->first[ROWS_WARP], 0, launch->warps_per_block * rows_each * sizeof(Row));
+    for (uint32_t i = 0; i < (code->sp_row.kind == ROWS_WARP ? launch->warps_per_block : 1); i++)
+        row_fill(row_at(rows, code->sp_row) + i * rows_each, ADDRESS_STACK_TOP);
+}

@@ -1,0 +1,151 @@
+// Instructions decoded once, into the form in which they run.
+#ifndef VM_DECODE_OP_H
+#define VM_DECODE_OP_H
+
+#include "isa/program.h"
+#include "vm/lanes/lanes.h"
+
+typedef struct Runner Runner;
+typedef struct Block Block;
+typedef struct Warp Warp;
+typedef struct Op Op;
+
+// See vm/simt/step.h.
+typedef bool Executor(Runner *runner, Warp *warp, const Op *op, LaneMask acting);
+
+// In a fast run, does a load or store for the first so many of some warps of a block: those that
+// repeat a pattern that it has made. Gives how many. It cannot fault.
+typedef unsigned AccessRepeater(Runner *runner, const Op *op, Warp *const *warps,
+                                const RowTable *tables, const LaneMask *acting, unsigned count);
+
+typedef enum {
+    KIND_LOAD, // These three are in the order of RequestKind.
+    KIND_STORE,
+    KIND_ATOMIC,
+    KIND_COMPUTE,         // Its lane function is all that it does.
+    KIND_CHECKED_COMPUTE, // The same, once its operands are known not to fault, or are extended.
+    KIND_BRANCH,
+    KIND_OTHER,
+    // One of these follows each function. Neither is an instruction of the program.
+    KIND_KERNEL_END,
+    KIND_FUNCTION_END,
+} OpKind;
+
+// Which of the timing model's rules an instruction follows.
+typedef enum { TIMED_ARITHMETIC, TIMED_SHUFFLE, TIMED_ACCESS, TIMED_CONTROL, TIMED_SERIAL } TimedAs;
+
+enum { USUAL_AWAITED = 4 };
+
+struct Op {
+    LaneFunction *compute;
+    Executor *execute;
+    AccessRepeater *repeat_access; // NULL unless it loads or stores one word.
+    union {
+        Operands operands;
+        struct {
+            RowRef d, a, b, c;
+        };
+    };
+    uint8_t kind;
+    bool needs_setup; // It has a guard or reads smClock.
+    bool reads_clock : 1;
+    bool polls : 1;       // It is of the kind with which one warp waits for another.
+    bool syncs : 1;       // It has .sync, and so a member mask.
+    bool is_volatile : 1; // It is a load that goes past L1.
+    uint8_t access_bytes, scale_shift;
+    bool only_computes; // It computes a result in every active lane, and can do nothing else.
+    uint16_t flops;
+
+    RowRef guard;
+    LaneMask guard_flip; // The lanes that act are those where the guard is non-zero, xor this.
+    uint32_t index;      // Its place in the program's code.
+    RowRef base;
+    union {
+        RowRef scaled, mask; // An address's index, or a member mask.
+    };
+    uint32_t offset;
+
+    // For the timing model. Registers go by their scoreboard_entry; 0 stands for none.
+    uint32_t busy, latency;
+    uint16_t awaited[USUAL_AWAITED];
+    uint16_t more_awaited_count;
+    uint16_t result;
+    uint8_t result_words;
+    uint8_t unit, timed_as;
+    bool pauses;
+
+    uint32_t function;
+    uint64_t rows_soon;      // Of the warp's first 64 rows, those that it and the next few name.
+    const Op *target;        // Of a branch, or of a call by name.
+    const Op *reconverge_at; // NULL if its arms meet only at the function's end.
+    const Instruction *instruction;
+    uint64_t a64_offset; // Under .a64, `offset` and `scale_shift` give only the address's low word.
+    Extender *extend;    // NULL unless it computes, and .a64 extends a source.
+    const uint16_t *more_awaited;
+    const RowRef *arguments; // Of a print.
+};
+
+static inline bool op_touches_memory(const Op *op) {
+    return op->kind <= KIND_ATOMIC;
+}
+
+static inline bool op_is_end(const Op *op) {
+    return op->kind == KIND_KERNEL_END || op->kind == KIND_FUNCTION_END;
+}
+
+static inline void op_compute(const Op *op, const RowTable *table, LaneMask lanes) {
+    if (op->kind != KIND_COMPUTE && op->extend)
+        op->extend(op->instruction, op->compute, op->operands, *table, lanes);
+    else
+        op->compute(&op->operands, table, &lanes, 1);
+}
+
+// The address that a lane asks for in an access with .a64, from the rows of its base and index.
+uint64_t op_address_64(const Op *op, const Row *bases, const Row *indexes, unsigned lane);
+
+static inline unsigned scoreboard_entry(unsigned register_number) {
+    return register_number == REGISTER_SP ? 1 : 2 + register_number;
+}
+
+typedef struct {
+    const Program *program;
+    Op *ops;
+    SimdLevel level;
+    Row *launch_rows;
+    // Only the read-only registers that the program uses have rows. A warp has its numbered
+    // registers besides what is counted here.
+    uint32_t row_counts[ROW_KINDS];
+    RowRef special_rows[SPECIAL_COUNT], sp_row;
+    uint32_t specials; // A bit for each that the program uses.
+    unsigned units;    // A bit for each that the timing model sends an instruction to.
+} Code;
+
+// This leaves `execute` for step_bind to choose, and the costs for costs_assign.
+Code *code_decode(Pool *pool, const Program *program, SimdLevel level);
+// Fills in the arguments and the shape of a launch.
+void code_bind_launch(const Code *code, const Launch *launch);
+
+// An instruction of a function, or its end. The end markers of earlier functions displace it.
+static inline const Op *code_op(const Code *code, uint32_t function, uint32_t instruction) {
+    return &code->ops[instruction + function];
+}
+
+static inline const Op *code_entry(const Code *code, uint32_t function) {
+    return code_op(code, function, code->program->functions.items[function].first);
+}
+
+static inline size_t code_op_count(const Code *code) {
+    return code->program->code.count + code->program->functions.count;
+}
+
+static inline RowRef code_register_row(const Code *code, unsigned number) {
+    return number == REGISTER_SP ? code->sp_row
+                                 : row_ref(ROWS_WARP, code->row_counts[ROWS_WARP] + number);
+}
+
+// One lane stands for all where an operand is the same in each.
+static inline LaneMask lanes_to_look_at(RowRef operand, LaneMask acting) {
+    return same_in_all_lanes(operand) ? acting & -acting : acting;
+}
+
+#endif

@@ -1,0 +1,160 @@
+// do_access for a whole warp at once, when its lanes are all in one global, all in shared memory,
+// or all at one address of the stack.
+#include "vm/fastpath/addresses.h"
+#include "vm/fastpath/host_atomics.h"
+#include "vm/fastpath/narrow_moves.h"
+#include "vm/fastpath/step.h"
+#include "vm/fastpath/word_moves.h"
+
+ALWAYS_INLINE bool repeats(const Pattern *pattern, uint64_t shape, const Addresses *addresses) {
+    return same_offsets(pattern, addresses) && pattern->shape == shape &&
+           is_in_range(pattern->range, addresses->first);
+}
+
+// Patterns know only the low words of addresses, so they serve only if that is all there is.
+ALWAYS_INLINE bool passes_32_bits(const Warp *warp, const Op *op, LaneMask acting) {
+    if (!op->instruction->a64.is_on || surely_within_32_bits(&warp->rows, 1, op))
+        return false;
+    uint64_t bits = 0;
+    FOR_EACH_LANE (lane, acting)
+        bits |= lane_address(warp, op, lane);
+    return bits > UINT32_MAX;
+}
+
+// Fills in the runner's access from its pattern, as warp_resolve_access would. NULL if it has none.
+ALWAYS_INLINE const Pattern *resolve(Runner *runner, const Warp *warp, const Op *op,
+                                     LaneMask acting) {
+    Addresses addresses = form_addresses(&warp->rows, address_form(op), acting);
+    uint32_t first = addresses.first;
+    const Pattern *pattern = pattern_guess(runner->shortcuts, op, acting, first);
+    if (!repeats(pattern, pattern_shape(op->access_bytes, acting, op->kind == KIND_ATOMIC),
+                 &addresses)) {
+        Row offsets;
+        FOR_EACH_VECTOR (at)
+            vector_store(&offsets.lane[at], addresses.offsets[at / VECTOR_LANES]);
+        pattern = pattern_find(runner, op, &offsets, acting, first);
+    }
+    if (pattern->space == SPACE_COUNT || passes_32_bits(warp, op, acting))
+        return NULL;
+
+    Access *access = &runner->access;
+    FOR_EACH_VECTOR (at)
+        vector_store(&access->address.lane[at],
+                     vector_load(&pattern->access.address.lane[at]) + first);
+    memcpy(&access->mask, &pattern->access.mask, sizeof *access - offsetof(Access, mask));
+    access->first = first;
+    access->kind = (RequestKind)op->kind;
+    access->lines = runner->lines;
+    if (pattern->space == SPACE_SHARED) {
+        access->memory = shared_memory_at(warp, first);
+        return pattern;
+    }
+    uint32_t first_line = pattern_first_line(pattern->space, first);
+    unsigned lines = pattern->access.line_count + pattern->access.local_line_count;
+    for (unsigned i = 0; i < lines; i++)
+        runner->lines[i] =
+            (LineUse){pattern->lines[i].line + first_line, pattern->lines[i].sectors};
+    if (pattern->space == SPACE_GLOBAL) {
+        access->memory = pattern->access.memory + (first - pattern->range.lowest);
+        if (pattern->access.consecutive)
+            prefetch_following(access->memory, WARP_LANES * op->access_bytes);
+    }
+    return pattern;
+}
+
+bool SIMD_NAME(foresee_access)(Runner *runner, const Warp *warp, const Op *op, LaneMask acting) {
+    return resolve(runner, warp, op, acting) ||
+           warp_resolve_access(runner, warp, op, acting) == WARP_LANES;
+}
+
+// Whether an access to a global must wait its turn, or may have to see a store that is waiting.
+ALWAYS_INLINE bool meets_pending_writes(const Runner *runner) {
+    const Access *access = &runner->access;
+    if (!runner->pending)
+        return false;
+    const Cache *l1 = runner->shortcuts->l1;
+    if (l1->sets > 0) // A later warp will probably want this set.
+        __builtin_prefetch(cache_set_of(l1, access->lines->line + 2 * access->line_count).marks);
+    for (unsigned i = 0; runner->pending->list.count > 0 && i < access->line_count; i++)
+        if (pending_may_write(runner->pending, access->lines[i].line))
+            return true;
+    return access->kind != REQUEST_LOAD;
+}
+
+static bool load_or_store(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
+    const Pattern *pattern = resolve(runner, warp, op, acting);
+    if (!pattern)
+        return do_access(runner, warp, op, acting);
+    const Access *access = &runner->access;
+    access_count(&pattern->access, (RequestKind)op->kind, 1, &runner->counts);
+
+    bool is_global = pattern->space == SPACE_GLOBAL;
+    Row *stack = pattern->space == SPACE_LOCAL ? stack_row(&warp->memory, access->first) : NULL;
+    Row *rows = moved_rows(warp, op, op->kind);
+    bool is_saved = is_global && op->kind == KIND_STORE && runner->launch->memory->undo;
+    if ((is_global && meets_pending_writes(runner)) || (is_saved && access->bytes > 4) ||
+        !(access->memory || (stack && access->bytes >= 4)))
+        return warp_perform_access(runner, warp, op);
+    if (op->kind == KIND_LOAD && access->bytes < 4) {
+        load_narrow(access, op->instruction, rows);
+    } else if (access->bytes < 4 || is_saved) {
+        store_in_one_array(runner->launch->memory, access, rows);
+    } else {
+        for (unsigned word = 0; word < op->access_bytes / 4U; word++)
+            if (stack)
+                move_stack_word(op->kind, &rows[word], &stack[word], acting);
+            else
+                move_word(op->kind, &rows[word], access->memory + 4 * word, pattern,
+                          pattern->spread, acting);
+    }
+    return true;
+}
+
+// The commonest access of a timed run: a word a lane, in shared memory, in the same pattern as last
+// time. The timing model needs only its lanes and its passes.
+ALWAYS_INLINE bool move_shared_word(Runner *runner, Warp *warp, const Op *op, LaneMask acting,
+                                    OpKind kind) {
+    if (acting != ALL_LANES)
+        return load_or_store(runner, warp, op, acting);
+    Addresses addresses = form_addresses(&warp->rows, address_form(op), ALL_LANES);
+    const Pattern *pattern = pattern_guess(runner->shortcuts, op, ALL_LANES, addresses.first);
+    if (pattern->space != SPACE_SHARED ||
+        !repeats(pattern, pattern_shape(4, ALL_LANES, false), &addresses))
+        return load_or_store(runner, warp, op, acting);
+    runner->access.mask = runner->access.lanes[SPACE_SHARED] = ALL_LANES;
+    runner->access.shared_passes = pattern->access.shared_passes;
+    access_count(&(Access){.lanes[SPACE_SHARED] = ALL_LANES,
+                           .bytes = 4,
+                           .shared_passes = pattern->access.shared_passes},
+                 (RequestKind)kind, 1, &runner->counts);
+    move_word(kind, moved_rows(warp, op, kind), shared_memory_at(warp, addresses.first), pattern,
+              pattern->spread, ALL_LANES);
+    return true;
+}
+
+static bool load_word(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
+    return move_shared_word(runner, warp, op, acting, KIND_LOAD);
+}
+
+static bool store_word(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
+    return move_shared_word(runner, warp, op, acting, KIND_STORE);
+}
+
+static bool atomic(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
+    if (!SIMD_NAME(foresee_access)(runner, warp, op, acting))
+        return do_access(runner, warp, op, acting);
+    access_count(&runner->access, REQUEST_ATOMIC, 1, &runner->counts);
+    if (!runner->pending && runner->shortcuts->runners > 1)
+        perform_among_threads(warp, op, &runner->access);
+    return !runner->access.mask || warp_perform_access(runner, warp, op);
+}
+
+void SIMD_NAME(bind_access)(Op *op) {
+    op->execute = op->kind == KIND_ATOMIC ? atomic : load_or_store;
+    if (op->access_bytes == 4 && op->kind != KIND_ATOMIC) {
+        if (!op->instruction->a64.is_on)
+            op->execute = op->kind == KIND_LOAD ? load_word : store_word;
+        op->repeat_access =
+            op->kind == KIND_LOAD ? SIMD_NAME(repeat_load) : SIMD_NAME(repeat_store);
+    }
+}

@@ -1,0 +1,40 @@
+// Chooses quicker executors, once for each instruction of a module.
+#include "vm/fastpath/step.h"
+
+static bool divide(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
+    const Row *divisors = warp_row(warp, op->b);
+    LaneMask nonzero = row_nonzero(divisors) | row_nonzero(divisors + (op->result_words > 1));
+    return (acting & ~nonzero ? do_divide : do_compute)(runner, warp, op, acting);
+}
+
+// With --fast on several host threads, stores take effect at once, in the host's own order.
+static bool fence(UNUSED Runner *runner, UNUSED Warp *warp, UNUSED const Op *op,
+                  UNUSED LaneMask acting) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    return true;
+}
+
+static uint64_t rows_named(const Op *op) {
+    const RowRef refs[] = {op->d, op->guard, op->a, op->b, op->c, op->base, op->scaled};
+    uint64_t rows = 0;
+    for (size_t i = 0; i < COUNT_OF(refs); i++)
+        if (refs[i].kind == ROWS_WARP && refs[i].offset / sizeof(Row) < 64)
+            rows |= UINT64_C(1) << refs[i].offset / sizeof(Row);
+    return rows;
+}
+
+void SIMD_NAME(fastpath_bind)(Code *code) {
+    enum { SOON = 6 };
+    for (Op *op = code->ops; op < code->ops + code_op_count(code); op++) {
+        if (op_touches_memory(op))
+            SIMD_NAME(bind_access)(op);
+        else if (op->kind == KIND_COMPUTE)
+            op->execute = do_compute; // This build's copy of it.
+        else if (op->execute == do_divide)
+            op->execute = divide;
+        else if (op->instruction->opcode == OP_FENCE)
+            op->execute = fence;
+        for (const Op *later = op; !op_is_end(later) && later - op < SOON; later++)
+            op->rows_soon |= rows_named(later);
+    }
+}

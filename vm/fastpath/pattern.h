@@ -1,0 +1,81 @@
+// Most instructions ask for the same pattern of addresses every time, at another place. So the
+// model is asked once what a pattern costs, and then one comparison covers the whole warp.
+#ifndef VM_FASTPATH_PATTERN_H
+#define VM_FASTPATH_PATTERN_H
+
+#include "vm/simt/warp.h"
+#include "vm/timing/cache.h"
+
+// How the host can move a word for each lane.
+typedef enum {
+    SPREAD_ROW,     // They are 32 words side by side.
+    SPREAD_COMPACT, // Each host vector of lanes stays within the vector from its `group_low`.
+    SPREAD_ANYHOW,
+} Spread;
+
+// The first addresses at which a pattern is aligned, stays in bounds and costs the same.
+typedef struct {
+    uint32_t lowest, length;
+    uint32_t phase_bits, phase; // The low bits that matter, and their value.
+} ValidRange;
+
+static inline bool is_in_range(ValidRange range, uint32_t first) {
+    return first - range.lowest <= range.length && (first & range.phase_bits) == range.phase;
+}
+
+typedef struct {
+    // As the model measured it, but with addresses and lines counted from those of the lowest lane
+    // that acts. Its `memory` is that of `range.lowest`, in a global.
+    _Alignas(64) Access access;
+    uint64_t shape; // See pattern_shape. No access has that of an unused pattern.
+    ValidRange range;
+    uint8_t space; // SPACE_COUNT if the lanes must be taken one at a time.
+    uint8_t spread;
+    int32_t group_low[4];   // The lowest offset in each host vector of lanes.
+    _Alignas(64) Row picks; // If it is compact, which of its group's words each lane wants.
+    LineUse lines[WARP_LANES];
+} Pattern;
+
+enum { PATTERNS = 64, PATTERN_HINTS = 4096 };
+
+// What one host thread remembers during one launch.
+typedef struct Shortcuts {
+    Pattern known[PATTERNS];
+    uint8_t hints[PATTERN_HINTS]; // See pattern_guess.
+    uint64_t in_use;              // A bit for each pattern.
+    unsigned made;
+    size_t runners;  // How many the launch has.
+    const Cache *l1; // In a timed run, that of the SM whose turn it is.
+} Shortcuts;
+
+void shortcuts_forget(Shortcuts *shortcuts, size_t runners);
+
+// All but the addresses.
+static inline uint64_t pattern_shape(unsigned bytes, LaneMask acting, bool is_atomic) {
+    return acting | (uint64_t)bytes << 32 | (uint64_t)is_atomic << 40;
+}
+
+// Moving an access's first address moves each of its lines by as much as it moves this.
+static inline uint32_t pattern_first_line(Space space, uint32_t first) {
+    return space == SPACE_LOCAL ? -(first / 4) : first / LINE_BYTES;
+}
+
+// A loop often takes an instruction round the sectors of a line, or through a few sets of lanes.
+static inline unsigned pattern_hint_slot(const Op *op, LaneMask acting, uint32_t first) {
+    enum { SCATTER = 37 * LINE_SECTORS }; // Keeps other sets of lanes clear of nearby instructions.
+    return (op->index * LINE_SECTORS + first / SECTOR_BYTES % LINE_SECTORS +
+            count_lanes(~acting) * SCATTER) %
+           PATTERN_HINTS;
+}
+
+// The pattern that the instruction made when it last had about those lanes and that first address.
+static inline const Pattern *pattern_guess(const Shortcuts *shortcuts, const Op *op,
+                                           LaneMask acting, uint32_t first) {
+    return &shortcuts->known[shortcuts->hints[pattern_hint_slot(op, acting, first)]];
+}
+
+// For when the guess is wrong. The pattern lasts until the next call.
+const Pattern *pattern_find(const Runner *runner, const Op *op, const Row *offsets, LaneMask acting,
+                            uint32_t first);
+
+#endif

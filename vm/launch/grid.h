@@ -1,0 +1,52 @@
+// A launch in progress, and the quantum in which it is run. This much is common to a timed run
+// (timed.c) and to one that keeps no time (untimed.c).
+#ifndef VM_LAUNCH_GRID_H
+#define VM_LAUNCH_GRID_H
+
+#include "support/arena.h"
+#include "vm/fastpath/fastpath.h"
+
+typedef struct {
+    Pool *pool;
+    LaunchState launch;
+    const Observers *observers;
+    Budget *budget;
+    Fastpath *fastpath;     // NULL under SIMT_CPU=plain.
+    bool halts_after_issue; // Once the allowance is used up, and not when more is wanted.
+    VEC(Runner *) runners;
+    Row *thread_rows;
+} Grid;
+
+// One piece of a launch: what is asked, and what came of it.
+typedef struct {
+    uint64_t until;     // A cycle.
+    uint64_t allowance; // Of instructions.
+    bool in_order;      // Otherwise runners may run ahead of each other.
+
+    uint64_t issued, cycle;
+    Halt halt;
+    const Runner *halted;
+    bool overshot; // It halted while running ahead, so others may have gone too far.
+    bool finished;
+} Quantum;
+
+// Makes the runners, and what they share. Call it once.
+void grid_add_runners(Grid *grid, size_t count, Arena *arena);
+// Makes room on a runner for one more block, and gives the struct that stands for it.
+Block *grid_add_place(const Grid *grid, Runner *runner, Arena *arena);
+
+// Runs one turn with the whole budget, for what is left of the quantum's allowance or for `most`.
+void grid_run_in_order(Grid *grid, Turn *turn, uint64_t most, Quantum *quantum);
+// Runs each turn on its own for so many instructions, on up to `threads` host threads. It needs the
+// fast path. Using up the allowance is not a halt here.
+void grid_run_ahead(Grid *grid, Turn *turns, size_t count, uint64_t allowance, size_t threads,
+                    Quantum *quantum);
+
+typedef void OutputWriter(void *context, const char *bytes, size_t length);
+
+// Writes the text that nothing still to be printed can come before; or with `everything`, all of
+// it. Every block below `first_unstarted` must have started.
+void grid_flush_output(Pool *scratch, const Grid *grid, uint64_t first_unstarted, bool everything,
+                       OutputWriter *write, void *context);
+
+#endif

@@ -1,0 +1,67 @@
+#include "vm/simt/block.h"
+
+#include "vm/simt/barriers.h"
+
+static void count_running(Block *block) {
+    block->live_warps = block->running_warps = count_lanes(block_warps_in(block, WARP_RUNNING));
+}
+
+void block_start(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle) {
+    const LaunchState *launch = block->launch;
+    block->index = launch_nth_block(launch, nth);
+    block->position = dim3_position(launch->launch->grid, block->index);
+    block->sm = sm;
+    block->resident = true;
+    block->barriers_passed = 0;
+    block->end_cycle = cycle;
+    memset(block->shared, 0, launch->shared_extent);
+    launch_reset_rows(launch, &block->warps[0].rows, block->position, sm);
+
+    const Op *entry = code_entry(launch->code, launch->launch->kernel);
+    Warp *last = &block->warps[launch->warps_per_block - 1];
+    for (Warp *warp = block->warps; warp <= last; warp++) {
+        warp->state = WARP_RUNNING;
+        warp->live = warp == last ? warp_lanes(warp) : ALL_LANES;
+        warp->log.splits.count = 0;
+        warp->top = (StackEntry){.lanes = warp->live};
+        warp_jump(warp, entry);
+    }
+    count_running(block);
+    NOTIFY(block->runner->observers, block_begin, block, cycle);
+}
+
+void block_gather_output(Block *block) {
+    for (uint32_t i = 0; i < block->launch->warps_per_block; i++)
+        log_move_output(&block->warps[i].log, &block->output);
+}
+
+void block_note_barrier(Block *block) {
+    block_gather_output(block);
+    block->barriers_passed++;
+}
+
+void block_pass_barrier(Block *block) {
+    NOTIFY(block->runner->observers, barrier, block);
+    block_note_barrier(block);
+    FOR_EACH_WARP (index, block_warps_in(block, WARP_AT_BARRIER))
+        barriers_release(&block->warps[index]);
+    count_running(block);
+}
+
+void block_end(Block *block, uint64_t cycle, Budget *budget) {
+    Runner *runner = block->runner;
+    NOTIFY(runner->observers, block_end, block, cycle);
+    block->resident = false;
+    for (Warp *warp = block->warps; warp < block->warps + block->launch->warps_per_block; warp++)
+        if (log_refund(&warp->log, budget)) {
+            page_table_clear(&warp->memory.stack);
+            pool_free(warp->stack.items);
+            memset(&warp->stack, 0, sizeof warp->stack);
+        }
+    block_gather_output(block);
+    if (block->output.length > 0) {
+        VEC_PUSH(runner->pool, &runner->finished_output,
+                 (BlockOutput){block->index, block->output});
+        block->output = (Text){.pool = runner->pool};
+    }
+}

@@ -1,0 +1,195 @@
+// An SM's main loop. In each cycle, each scheduler picks a ready warp, the warp does one
+// instruction, and the scoreboard learns when its result will be there. Read it from sm_run_with,
+// at the end.
+#ifndef VM_TIMING_ISSUE_H
+#define VM_TIMING_ISSUE_H
+
+#include "vm/simt/step.h"
+#include "vm/timing/sm.h"
+
+static inline void occupy_memory_unit(Sm *sm, const Scheduler *user, uint64_t until) {
+    sm->memory_free = until;
+    sm->first_scheduler = user->following;
+}
+
+// Each of the time_ functions takes an instruction that issued in `now`, and gives the cycle until
+// which its block must wait for it.
+
+// A plain processor, for comparison: it does one lane at a time, and overlaps nothing.
+static inline uint64_t time_serially(Sm *sm, Scheduler *scheduler, Warp *warp, const Op *op,
+                                     LaneMask active, uint64_t now) {
+    uint64_t complete = now + (uint64_t)op->latency * count_lanes(active);
+    if (warp->state == WARP_RUNNING)
+        *(op->kind == KIND_LOAD ? &scheduler->memory_until : &scheduler->dependency_until) =
+            complete;
+    warp->timing.resume = complete;
+    occupy_memory_unit(sm, scheduler, complete);
+    memory_unit_issue_untimed(&sm->memory, warp, op, now);
+    return complete;
+}
+
+// Nothing waits for a store. A load's result may be known to come soon, or may wait for L2.
+ALWAYS_INLINE uint64_t time_access(Sm *sm, Scheduler *scheduler, Warp *warp, const Op *op,
+                                   uint64_t now) {
+    AccessTime time = memory_unit_issue(&sm->memory, warp, op, now);
+    occupy_memory_unit(sm, scheduler, now + time.passes);
+    if (op->kind == KIND_STORE) {
+        if (time.complete != NEVER)
+            sm->last_complete = max_u64(sm->last_complete, time.complete);
+        return now + 1;
+    }
+    scoreboard_set(warp, op, time.complete, true);
+    if (time.complete != NEVER)
+        return time.complete;
+    warp->block->loads_in_flight++;
+    return now + 1;
+}
+
+// A GPU does not predict branches. The warp waits for each one, and other warps fill the time.
+static inline uint64_t time_control(Scheduler *scheduler, Warp *warp, const Op *op, uint64_t now) {
+    uint64_t complete = now + op->latency;
+    Opcode opcode = op->instruction->opcode;
+    scheduler->free[UNIT_BRANCH] = now + op->busy;
+    if (op->pauses) {
+        warp->timing.resume = complete;
+        if (opcode != OP_BARRIER && opcode != OP_BARRIER_WARP && warp->state == WARP_RUNNING)
+            scheduler->branch_until = complete;
+    } else if (opcode == OP_FENCE) {
+        warp->timing.resume = max_u64(now + 1, warp->timing.visible);
+        if (warp->state == WARP_RUNNING)
+            scheduler->memory_until = max_u64(scheduler->memory_until, warp->timing.visible);
+    }
+    return max_u64(complete, warp->timing.resume);
+}
+
+// Units are pipelined: one is free again after `busy` cycles, long before `latency` has passed.
+ALWAYS_INLINE uint64_t time_instruction(Sm *sm, Scheduler *scheduler, Warp *warp, const Op *op,
+                                        LaneMask active, uint64_t now) {
+    if (op->timed_as == TIMED_ARITHMETIC)
+        scheduler->free[op->unit] = now + op->busy;
+    else if (op->timed_as == TIMED_ACCESS)
+        return time_access(sm, scheduler, warp, op, now);
+    else if (op->timed_as == TIMED_CONTROL)
+        return time_control(scheduler, warp, op, now);
+    else if (op->timed_as == TIMED_SHUFFLE)
+        occupy_memory_unit(sm, scheduler, now + op->busy);
+    else
+        return time_serially(sm, scheduler, warp, op, active, now);
+    scoreboard_set(warp, op, now + op->latency, false);
+    return now + op->latency;
+}
+
+// The warp that the scheduler's policy picks. If none can issue now, its rank has a later cycle.
+ALWAYS_INLINE Rank choose_warp(const Sm *sm, Scheduler *scheduler, uint64_t now) {
+    scheduler->free[UNIT_MEMORY] = sm->memory_free;
+    Rank held = scheduler->held;
+    if (held != NO_RANK) {
+        if (scheduler->free[RANK_UNIT(held)] <= now)
+            return held;
+        scheduler->held = NO_RANK;
+        scheduler_add(scheduler, held);
+    }
+    return sm->greedy ? scheduler_choose_oldest(scheduler, now)
+                      : scheduler_choose_in_turn(scheduler, now);
+}
+
+// Takes the chosen warp out of line, and accounts for the cycles up to and including this one.
+ALWAYS_INLINE void dequeue_warp(const Sm *sm, Scheduler *scheduler, Rank rank, uint64_t now) {
+    uint64_t *slots = sm->runner->counts.slots;
+    if (scheduler->held != NO_RANK) {
+        scheduler->held = NO_RANK;
+    } else {
+        if (RANK_CYCLE(rank) <= scheduler->counted) // It has been ready all along.
+            slots[SLOT_USE_UNIT] += now - scheduler->counted;
+        else
+            scheduler_count_stalls(scheduler, now, slots);
+        Unit unit = RANK_UNIT(rank);
+        scheduler->first[unit] = sorted_queue_remove(&scheduler->queues[unit], rank);
+    }
+    scheduler->counted = now + 1;
+    scheduler->last_slot = RANK_SLOT(rank);
+}
+
+// Puts the warp that has just issued back in line, from when its next instruction will be ready.
+ALWAYS_INLINE void requeue_warp(Sm *sm, Scheduler *scheduler, Warp *warp, uint64_t now) {
+    uint64_t ready = scheduler_ready_cycle(scheduler, warp);
+    Rank rank = rank_of(warp, ready);
+    if (ready == now + 1 && sm->greedy && scheduler->free[RANK_UNIT(rank)] <= ready) {
+        scheduler_hold(scheduler, rank);
+        return;
+    }
+    if (ready != NEVER)
+        scheduler_add(scheduler, rank);
+    else // sm_take_answers will wake it.
+        scheduler->may_hold_in = sm->greedy ? now + 1 : NEVER;
+    scheduler_plan(scheduler, sm->memory_free);
+}
+
+// This is warp_step, or something with the same effect.
+typedef bool Stepper(Runner *runner, Warp *warp);
+
+// One scheduler's turn, in a cycle in which it had planned to issue.
+ALWAYS_INLINE Halt take_turn(Sm *sm, Scheduler *scheduler, uint64_t now, Stepper *step) {
+    if (sm->memory_free > now && scheduler->own_cycle > now) { // Another has taken the memory unit.
+        scheduler->next_cycle = min_u64(scheduler->own_cycle, sm->memory_free);
+        return HALT_NONE;
+    }
+    Rank rank = choose_warp(sm, scheduler, now);
+    if (RANK_CYCLE(rank) > now) {
+        scheduler_plan(scheduler, sm->memory_free);
+        return HALT_NONE;
+    }
+    Runner *runner = sm->runner;
+    if (runner->allowance == 0)
+        return HALT_ALLOWANCE;
+
+    Warp *warp = sm->warps[RANK_SLOT(rank)];
+    const Op *op = warp->top.pc;
+    LaneMask active = warp->top.lanes;
+    runner->cycle = now;
+    if (!step(runner, warp))
+        return HALT_OBSERVER;
+    runner->allowance--;
+    dequeue_warp(sm, scheduler, rank, now);
+    if (warp->state == WARP_FAULTED)
+        return HALT_FAULT;
+
+    warp->timing.resume = now + 1;
+    uint64_t complete = time_instruction(sm, scheduler, warp, op, active, now);
+    warp->timing.last_complete = max_u64(warp->timing.last_complete, complete);
+    if (warp->state == WARP_RUNNING) {
+        requeue_warp(sm, scheduler, warp, now);
+    } else {
+        sm_warp_stopped(sm, warp, now);
+        scheduler_plan(scheduler, sm->memory_free);
+    }
+    return runner->allowance == 0 && runner->halts_after_issue ? HALT_ALLOWANCE : HALT_NONE;
+}
+
+ALWAYS_INLINE Halt sm_run_with(Sm *sm, uint64_t until, Stepper *step) {
+    // A barrier opens as a cycle ends, so that is done even if the next cycle is not.
+    for (uint64_t now, soonest; (now = sm->next_cycle) < until || sm->releasing.count > 0;) {
+        if (now == sm->next_change) {
+            sm_change(sm);
+            continue;
+        }
+        do {
+            soonest = NEVER;
+            Scheduler *const first = sm->first_scheduler, *scheduler = first;
+            do {
+                Halt halt = scheduler->next_cycle <= now ? take_turn(sm, scheduler, now, step) : 0;
+                if (halt != HALT_NONE) {
+                    sm->next_cycle = now;
+                    return halt;
+                }
+                soonest = min_u64(soonest, scheduler->next_cycle);
+                scheduler = scheduler->following;
+            } while (scheduler != first);
+            now++;
+        } while (soonest <= now && now < until && now < sm->next_change);
+        sm->next_cycle = min_u64(soonest, sm->next_change);
+    }
+    return HALT_NONE;
+}
+
+#endif
