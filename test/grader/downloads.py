@@ -95,6 +95,8 @@ with room():
                     '    Points Possible,,,,10.00\n"Lovelace, ""Ada""",1,al@x.edu,A,6.67\n'
                     '"Lee, Jo",6,jl,A,3.33\n"Lee, Jo",5,jo,B,6.67\nFay,9,fay,B,EX\n'), text
     assert "the score of 'ben' is not in the gradebook" in warnings
+    text, warnings = imported(CANVAS.replace("10.00", "ten"), "--merge", "kept.json")
+    assert "al@x.edu,A,\n" in text and "not a number" in warnings
     write({"al.s": OK})
     assert "al@x.edu,A,3.33" in imported(CANVAS, "a.yaml", "al.s", "--column", "quiz")[0]
     for name in ["export.csv", "import.csv"]:
@@ -109,10 +111,10 @@ with room():
                  '"Participant 101",A,%s,"30,00",-,"two\nlines"\n"Participant 1",B,,"30,00",-,\n')
     assert imported(WORKSHEET % "", "a.yaml", "moodle.zip")[0] == WORKSHEET % '"20"'
     write({"Ada Lovelace_7_assignsubmission_file/saxpy.s": OK})
-    text, _ = imported('"First name","Last name","Email address","Assignment: Lab 1 (Real)",'
-                       '"Course total (Real)"\nAda,Lovelace,al@x.edu,-,-\n',
-                       "a.yaml", "Ada Lovelace_7_assignsubmission_file")
-    assert text.splitlines()[1] == "Ada,Lovelace,al@x.edu,2"
+    text, err = imported('"First name","Last name","Email address","Assignment: Lab 1 (Real)",'
+                         '"Course total (Real)"\nAda,Lovelace,al@x.edu,-,-\n',
+                         "a.yaml", "Ada Lovelace_7_assignsubmission_file")
+    assert text.splitlines()[1] == "Ada,Lovelace,al@x.edu,2" and "not scaled" in err
 
     # Cycles in the gradebook, and a leaderboard. An instruction takes 2 cycles on scalar.
     write({"c.yaml": "{machine: scalar, tests: [{name: t, source: k.s, expect: {stdout: ok}}]}",

@@ -1,5 +1,7 @@
 """A compiler course's tests: patterns, input, exit codes, faults, rejections and commands."""
 import csv
+import json
+import subprocess
 from pathlib import Path
 
 from classroom import expect, grade, room, write
@@ -89,7 +91,9 @@ with room():
     # The commands in feedback give the program its input.
     write({"adds/cc": GOOD.replace('cat "$1"', 'sed "s/, 1$/, 2/" "$1"')})
     message = grade("c [1]/a.yaml", "adds", "--test", "exits")["adds"]["exits"]["message"]
-    assert r"--stdin <(printf -- '41 \045\n')" in message, message
+    commands = message.split("To debug it:")[1].replace("simt debug", "simt run") + " --json -"
+    done = subprocess.run(["bash", "-c", commands], capture_output=True)
+    assert json.loads(done.stdout)["exit_code"] == 43, done
 
     # The students' copy gives the same results.
     simt("grade", "c [1]/a.yaml", "--validate", "--public", "handout")

@@ -5,7 +5,7 @@
 #include "support/vec.h"
 
 #include <stdint.h>
-#include <sys/types.h>
+#include <sys/stat.h>
 
 enum {
     TREE_MAX_DEPTH = 64,
@@ -26,6 +26,7 @@ bool folder_make_room(Pool *pool, const char *folder, const char *name, uid_t ow
 bool is_file_inside(Pool *pool, const char *folder, const char *name);
 // A new private folder in $TMPDIR, or NULL with errno set.
 const char *folder_make_temporary(Pool *pool);
+void file_times(const struct stat *status, struct timespec *modified, struct timespec *changed);
 // Makes another symbolic link to the same target. False with errno set.
 bool link_copy(const char *from, const char *to);
 

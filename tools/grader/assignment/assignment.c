@@ -110,6 +110,18 @@ static void read_root(AssignmentReader *reader) {
     assignment->wording = wording_of(reader->pool, assignment);
 }
 
+// Whether {stem} is in a word that no quote begins.
+static bool has_bare_stem(const char *text) {
+    for (const char *at = text; (at = strstr(at, "{stem}")); at++) {
+        const char *start = at;
+        while (start > text && !strchr(" \n\"'", start[-1]))
+            start--;
+        if (start > text && start[-1] == ' ')
+            return true;
+    }
+    return false;
+}
+
 Assignment *assignment_read(Pool *pool, const char *path, Diagnostics *diagnostics) {
     Text contents = {.pool = pool};
     const char *problem = file_read(path, YAML_MAX_BYTES, &contents);
@@ -129,7 +141,7 @@ Assignment *assignment_read(Pool *pool, const char *path, Diagnostics *diagnosti
     VEC_PUSH(pool, &assignment->files, path);
     if (assignment->root)
         read_root(&(AssignmentReader){pool, diagnostics, assignment, 0});
-    else if (strstr(source->text, "/{stem}") || strstr(source->text, " {stem}."))
+    else if (has_bare_stem(source->text))
         diag_hint(
             diagnostics,
             "YAML needs quotes around a name with {stem} in it, as in {file: \"suite/{stem}.in\"}");

@@ -185,9 +185,7 @@ Verdict trial_execute(Trial *trial, bool check) {
         return run->status == DEVICE_FAULT ? VERDICT_FAULT : VERDICT_LIMIT;
     }
     run_statistics(run, WHOLE_RUN, &trial->statistics);
-    uint32_t exit_variable = runtime_exit_variable(trial->program);
-    if (exit_variable != NO_INDEX)
-        runtime_exit_code(run_global(run, exit_variable), &trial->exit_code);
+    run_exit_code(run, &trial->exit_code);
     if (!faults || run->findings.count > 0)
         text_add(&trial->message, text_string(&diagnostics.text));
     return run->findings.count > 0 ? VERDICT_FINDING : VERDICT_PASSED;

@@ -171,17 +171,23 @@ static size_t find_row(const Gradebook *gradebook, const Submission *submission)
     return count == 1 ? found : 0;
 }
 
-// The score as a share of the grade that the site has for full marks, with the same decimal mark.
+static const char *full_marks(const Gradebook *gradebook, size_t row) {
+    return gradebook->points ? cell_at(gradebook, gradebook->points, gradebook->grade)
+                             : cell_at(gradebook, row, gradebook->most);
+}
+
+// The score as a share of the site's full marks, with the same decimal mark. NULL if those are not
+// a number.
 static const char *grade_for(const Gradebook *gradebook, size_t row, const Submission *submission) {
     Pool *pool = gradebook->pool;
-    const char *most = gradebook->points ? cell_at(gradebook, gradebook->points, gradebook->grade)
-                                         : cell_at(gradebook, row, gradebook->most);
-    const char *comma = strrchr(most, ',');
+    const char *most = full_marks(gradebook, row), *comma = strrchr(most, ',');
     bool has_decimal_comma = comma && !strchr(comma, '.') && strlen(comma) != strlen(",000");
     most = string_replace(pool, most, has_decimal_comma ? "." : ",", "");
     double full = strtod(string_replace(pool, most, ",", "."), NULL);
+    if (most[strspn(most, "0123456789.,")] || full > MOST_POINTS)
+        return NULL;
     Points score = submission_score(submission), own_full = submission_max_score(submission);
-    if (full > 0 && full <= MOST_POINTS && own_full > 0)
+    if (full > 0 && own_full > 0)
         score = points_from(full * ((double)score / (double)own_full));
     // Canvas keeps two decimals.
     const char *grade = points_short(pool, score + ONE_POINT / 200);
@@ -194,19 +200,27 @@ void gradebook_write(const Gradebook *gradebook, const Results *results, Text *t
     size_t rows = gradebook->sheet.rows.count;
     const char **grades = NEW_ARRAY(gradebook->pool, const char *, rows);
     bool *is_claimed = NEW_ARRAY(gradebook->pool, bool, rows);
+    bool is_scaled = true;
     FOR_EACH_GRADED (submission, results) {
         size_t row = find_row(gradebook, submission);
+        const char *grade = row ? grade_for(gradebook, row, submission) : NULL;
         const char *problem =
             !row              ? "no one student there has that name or number"
             : is_claimed[row] ? "another submission is the same student's, so neither is"
             : submission_count(submission, VERDICT_ERROR) > 0 ? "some test has an error"
-                                                              : NULL;
+            : !grade ? "its full marks there are not a number"
+                     : NULL;
+        is_scaled &= !grade || strpbrk(full_marks(gradebook, row), "123456789");
         if (problem)
             diag_warning(diagnostics, NO_SPAN, "the score of '%s' is not in the gradebook: %s",
                          submission->name, problem);
-        grades[row] = problem ? NULL : grade_for(gradebook, row, submission);
+        grades[row] = problem ? NULL : grade;
         is_claimed[row] = true;
     }
+    if (!is_scaled)
+        diag_warning(diagnostics, NO_SPAN,
+                     "'%s' does not say what full marks are, so the scores are not scaled",
+                     gradebook->path);
     for (size_t row = 0; row < rows; row++)
         add_row(gradebook, row, grades[row], text);
 }
