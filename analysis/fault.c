@@ -1,6 +1,6 @@
 #include "analysis/fault.h"
 
-#include "vm/describe.h"
+#include "analysis/describe.h"
 #include "vm/simt/view.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "analysis/refusal.h"
 
-#include "vm/describe.h"
+#include "analysis/describe.h"
 
 #include <inttypes.h>
 

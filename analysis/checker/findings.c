@@ -1,7 +1,7 @@
 #include "analysis/checker/findings.h"
 
+#include "analysis/describe.h"
 #include "support/arith.h"
-#include "vm/describe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define ANALYSIS_CHECKER_PHRASES_H
 
 #include "analysis/checker/wording.h"
-#include "vm/describe.h"
+#include "analysis/describe.h"
 
 // Text that lasts as long as the finding.
 #define FINDING_TEXT(check, ...) pool_printf((check)->findings->pool, __VA_ARGS__)

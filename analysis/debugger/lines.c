@@ -1,10 +1,10 @@
 #include "analysis/debugger/lines.h"
 
+#include "analysis/describe.h"
 #include "isa/holding.h"
 #include "support/demangle.h"
 #include "support/numeral.h"
 #include "support/strings.h"
-#include "vm/describe.h"
 
 #include <string.h>
 

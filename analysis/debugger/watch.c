@@ -1,8 +1,8 @@
 // Which instructions use a register, a local or a piece of memory, and what they do to it.
 #include "analysis/debugger/motion.h"
+#include "analysis/describe.h"
 #include "isa/values.h"
 #include "support/arith.h"
-#include "vm/describe.h"
 
 #include <string.h>
 

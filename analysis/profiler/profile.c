@@ -1,8 +1,8 @@
 #include "analysis/profiler/profile.h"
 
+#include "analysis/describe.h"
 #include "support/arith.h"
 #include "support/demangle.h"
-#include "vm/describe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // Allocating a device's memory, and copying to and from it.
 #include "lib/api/device.h"
 
+#include "analysis/describe.h"
 #include "analysis/refusal.h"
-#include "vm/describe.h"
 
 #include <inttypes.h>
 #include <string.h>

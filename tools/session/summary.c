@@ -1,8 +1,8 @@
 #include "tools/session/summary.h"
 
+#include "analysis/describe.h"
 #include "support/demangle.h"
 #include "support/words.h"
-#include "vm/describe.h"
 
 #include <inttypes.h>
 #include <string.h>

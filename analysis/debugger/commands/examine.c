@@ -1,10 +1,10 @@
 // `x`, which shows memory.
 #include "analysis/debugger/commands/call.h"
+#include "analysis/describe.h"
 #include "isa/spelling.h"
 #include "isa/values.h"
 #include "support/arith.h"
 #include "support/numeral.h"
-#include "vm/describe.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Where a warp's load, store or atomic will go: its sectors of global memory, or its banks.
 #include "analysis/debugger/views/views.h"
-#include "vm/describe.h"
+#include "analysis/describe.h"
 #include "vm/simt/view.h"
 
 #include <inttypes.h>

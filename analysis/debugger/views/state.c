@@ -2,8 +2,8 @@
 #include "analysis/debugger/views/views.h"
 
 #include "analysis/debugger/scope.h"
+#include "analysis/describe.h"
 #include "support/demangle.h"
-#include "vm/describe.h"
 #include "vm/timing/scoreboard.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 // Warps as threads, their frames, and the numbers by which the client refers to those.
 #include "tools/debugger/dap/adapter.h"
 
+#include "analysis/describe.h"
 #include "support/demangle.h"
-#include "vm/describe.h"
 
 json_int_t handle_add(Adapter *adapter, Handle handle) {
     if (handle.expression)

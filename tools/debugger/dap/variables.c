@@ -2,8 +2,8 @@
 #include "tools/debugger/dap/adapter.h"
 
 #include "analysis/debugger/views/views.h"
+#include "analysis/describe.h"
 #include "support/arith.h"
-#include "vm/describe.h"
 
 #include <inttypes.h>
 #include <stdio.h>

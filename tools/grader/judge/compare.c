@@ -1,10 +1,10 @@
 #include "tools/grader/judge/compare.h"
 
+#include "analysis/describe.h"
 #include "isa/floats.h"
 #include "isa/spelling.h"
 #include "isa/values.h"
 #include "support/arith.h"
-#include "vm/describe.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 // Holds a program to the assignment's rules, and a run to its test's bounds.
 #include "tools/grader/judge/trial.h"
 
+#include "analysis/describe.h"
 #include "tools/common/program_facts.h"
 #include "tools/common/strings.h"
-#include "vm/describe.h"
 
 #include <inttypes.h>
 

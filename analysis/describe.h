@@ -1,6 +1,6 @@
 // Words for the places in a running program, shared by faults, findings and the debugger.
-#ifndef VM_DESCRIBE_H
-#define VM_DESCRIBE_H
+#ifndef ANALYSIS_DESCRIBE_H
+#define ANALYSIS_DESCRIBE_H
 
 #include "vm/inspect.h"
 

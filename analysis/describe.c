@@ -1,4 +1,4 @@
-#include "vm/describe.h"
+#include "analysis/describe.h"
 
 #include "isa/disassemble.h"
 #include "support/arith.h"
