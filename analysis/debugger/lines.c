@@ -2,6 +2,7 @@
 
 #include "analysis/describe.h"
 #include "isa/holding.h"
+#include "support/arith.h"
 #include "support/demangle.h"
 #include "support/numeral.h"
 #include "support/strings.h"
@@ -67,19 +68,29 @@ static bool *find_block_starts(Pool *pool, const Program *program) {
     return starts;
 }
 
-// The assembler begins a function of named registers with code that sets up its frame.
-static uint32_t first_of_body(const Program *program, const Function *function) {
-    uint32_t at = function->first;
-    while (function->used_names && at + 1 < function->end &&
-           instruction_line_from(program, at, function->position) == function->position.line)
-        at++;
-    return at;
+static bool comes_with_call(const Function *function, const NameHome *home) {
+    VEC_FOR_EACH (parameter, &function->parameters)
+        if (parameter->name && strcmp(parameter->name, home->name) == 0)
+            return true;
+    return home->name[0] != '%';
+}
+
+// The assembler begins a function of named registers with code that sets up its frame. That ends
+// where its parameters and .locals come to life, unless the function itself has set them by then.
+static uint32_t first_of_body(const Function *function) {
+    uint32_t first = function->end;
+    VEC_FOR_EACH (home, &function->names)
+        if (comes_with_call(function, home))
+            first = min_u64(first, max_u64(home->live_first, function->first));
+    VEC_FOR_EACH (span, &function->name_spans)
+        if (span->is_write && span->first < first)
+            return function->first;
+    return first < function->end ? first : function->first;
 }
 
 bool is_in_prologue(const Program *program, uint32_t instruction) {
     return instruction <
-           first_of_body(program,
-                         &program->functions.items[program_function_at(program, instruction)]);
+           first_of_body(&program->functions.items[program_function_at(program, instruction)]);
 }
 
 // The index of the name that the register holds in some lane, or NO_INDEX.
@@ -122,7 +133,7 @@ static void add_line_starts(Pool *pool, const Program *program, Position line, I
     bool *block_starts = find_block_starts(pool, program);
     VEC_FOR_EACH (function, &program->functions) {
         bool counted = false, in_line = false;
-        for (uint32_t at = first_of_body(program, function); at < function->end; at++) {
+        for (uint32_t at = first_of_body(function); at < function->end; at++) {
             bool was_in_line = in_line;
             in_line = instruction_line_from(program, at, line) == line.line;
             counted &= !block_starts[at];
@@ -140,7 +151,7 @@ static void line_find_instructions(Pool *pool, const Program *program, Position 
                                    IndexList *found) {
     uint32_t nearest = UINT32_MAX;
     VEC_FOR_EACH (function, &program->functions)
-        for (uint32_t at = first_of_body(program, function); at < function->end; at++) {
+        for (uint32_t at = first_of_body(function); at < function->end; at++) {
             uint32_t number = instruction_line_from(program, at, line);
             if (number > 0 && number < nearest)
                 nearest = number;
@@ -201,9 +212,8 @@ static bool find_label(Pool *pool, const Program *program, const char *name, uin
         if (is_exact ? strcmp(function->name, name) != 0 : search.matches.count == 0)
             continue;
         exists = true;
-        add_if_inside(
-            pool, function,
-            offset ? (uint64_t)function->first + offset : first_of_body(program, function), found);
+        add_if_inside(pool, function,
+                      offset ? (uint64_t)function->first + offset : first_of_body(function), found);
     }
     if (!exists) {
         diag_error(diagnostics, NO_SPAN, "there is no label, kernel or function '%s'", name);

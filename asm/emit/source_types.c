@@ -110,7 +110,7 @@ void emit_structures(Assembler *as) {
     as->structure_numbers.pool = as->pool;
     VEC_FOR_EACH (syntax, &as->structures)
         add_structure(as, &used, syntax);
-    for (uint32_t i = 0; i < as->structures.count; i++)
-        VEC_FOR_EACH (member, &as->structures.items[i].members)
-            add_member(as, i, member);
+    VEC_FOR_EACH (syntax, &as->structures)
+        VEC_FOR_EACH (member, &syntax->members)
+            add_member(as, (uint32_t)(syntax - as->structures.items), member);
 }

@@ -6,6 +6,6 @@
 
 void disassemble_structures(const Program *program, Text *text);
 // The lines that go before each instruction of a function, and before its end.
-Text *disassemble_source_variables(Pool *pool, const Disassembler *disassembler, uint32_t function);
+Text *disassemble_source_variables(Pool *pool, const Disassembler *disassembler, uint32_t index);
 
 #endif
