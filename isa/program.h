@@ -23,6 +23,7 @@ enum {
     MAX_CALL_DEPTH = 65536,
     DEFAULT_STACK_BYTES = 1 << 20,
     MAX_STACK_BYTES = 1 << 26,
+    MAX_HOST_ARGUMENT_BYTES = 1 << 16,
     MAX_ALIGNMENT = 1 << 24,
 };
 
@@ -102,6 +103,13 @@ static inline Type parameter_value_type(const Parameter *parameter) {
     return !parameter->is_pointer ? parameter->type : parameter->is_a64 ? TYPE_U64 : TYPE_U32;
 }
 
+// From .argument: one value that a host passes to a kernel, such as a struct. The kernel's next
+// parameters are taken from it, one at each offset.
+typedef struct {
+    uint32_t bytes;
+    IndexList offsets;
+} HostArgument;
+
 // Where a %name or .local lives, for listings and the debugger.
 typedef struct {
     const char *name; // With its %, if it has one.
@@ -162,7 +170,8 @@ typedef struct {
     // The blocks that a kernel may be launched with, from .threads and .block. Zero allows any.
     uint32_t max_threads;
     Dim3 required_block;
-    bool is_cooperative; // Its blocks wait for each other, so all must be resident at once.
+    VEC(HostArgument) arguments; // If there are none, the host passes each parameter by itself.
+    bool is_cooperative;         // Its blocks wait for each other, so all must be resident at once.
 } Function;
 
 typedef struct {

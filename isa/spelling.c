@@ -152,3 +152,10 @@ void spell_mnemonic(const Instruction *instruction, Text *text) {
     if (instruction->opcode == OP_CVT)
         text_printf(text, ".%s", type_table[instruction->from].name);
 }
+
+void spell_host_argument(const HostArgument *argument, Text *text) {
+    text_printf(text, "    .argument %u", argument->bytes);
+    VEC_FOR_EACH (offset, &argument->offsets)
+        text_printf(text, ", %u", *offset);
+    text_add_char(text, '\n');
+}

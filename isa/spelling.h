@@ -19,5 +19,7 @@ void spell_extension_end(A64 a64, Slot slot, Text *text);
 void spell_fixed(const Program *program, const Operand *operand, Type type, Text *text);
 // With its suffixes: "mad.rz.f32".
 void spell_mnemonic(const Instruction *instruction, Text *text);
+// Adds a whole line of .argument.
+void spell_host_argument(const HostArgument *argument, Text *text);
 
 #endif

@@ -49,6 +49,25 @@ static void check_pointer(Assembler *as, const Parameter *pointer, const Operand
     report_hint(as, "nothing converts the elements, so declare the array with the kernel's type");
 }
 
+void kernel_read_arguments(Assembler *as, const FunctionSyntax *syntax, Function *kernel) {
+    size_t taken = 0;
+    VEC_FOR_EACH (operands, &syntax->host_arguments) {
+        int64_t bytes = MAX_HOST_ARGUMENT_BYTES, offset = 0;
+        evaluate_integer(as, *operands, "an argument's size", 1, MAX_HOST_ARGUMENT_BYTES, &bytes);
+        HostArgument argument = {.bytes = (uint32_t)bytes};
+        for (const Expr *each = (*operands)->next; each; each = each->next, taken++) {
+            evaluate_integer(as, each, "an offset in this argument", 0, bytes - 1, &offset);
+            VEC_PUSH(as->program->pool, &argument.offsets, (uint32_t)offset);
+        }
+        VEC_PUSH(as->program->pool, &kernel->arguments, argument);
+    }
+    size_t wanted = syntax->parameters.count;
+    if (kernel->arguments.count > 0 && syntax->complete && taken != wanted)
+        report_error(as, syntax->host_arguments.items[0]->at,
+                     "the kernel has %zu parameter%s, but its .argument lines give %zu offset%s",
+                     wanted, plural(wanted), taken, plural(taken));
+}
+
 void launch_read_arguments(Assembler *as, const StepSyntax *step, const FunctionSyntax *kernel,
                            Launch *launch) {
     size_t given = expr_count(step->operands), wanted = kernel->parameters.count;

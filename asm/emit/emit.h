@@ -25,7 +25,8 @@ uint64_t initial_rows(const Expr *initial, const Variable *variable);
 // Fills in what a kernel's .threads and .block say.
 void kernel_read_bounds(Assembler *as, const FunctionSyntax *syntax, Function *kernel);
 
-// arguments.c: the operands that a launch passes.
+// arguments.c: what the .argument lines of a kernel say, and the operands that a launch passes.
+void kernel_read_arguments(Assembler *as, const FunctionSyntax *syntax, Function *kernel);
 void launch_read_arguments(Assembler *as, const StepSyntax *step, const FunctionSyntax *kernel,
                            Launch *launch);
 

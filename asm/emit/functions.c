@@ -109,6 +109,7 @@ static Function describe(const Body *body) {
         .unsupported = syntax->unsupported ? pool_string(program->pool, syntax->unsupported) : NULL,
     };
     kernel_read_bounds(body->as, syntax, &function);
+    kernel_read_arguments(body->as, syntax, &function);
     VEC_FOR_EACH (each, &syntax->parameters)
         VEC_PUSH(program->pool, &function.parameters,
                  copy_parameter(program->pool, each->parameter, syntax->is_kernel));

@@ -216,6 +216,20 @@ static void add_bounds(const PtxFunction *kernel, Text *text) {
         text_printf(text, "    .block (%u, %u, %u)\n", block.x, block.y, block.z);
 }
 
+// They are needed only if the host passes something other than the signature's own values.
+static void add_host_arguments(const Routine *routine, Text *text) {
+    bool is_plain = true;
+    for (size_t i = 0; is_plain && i < routine->host_arguments.count; i++) {
+        const HostArgument *argument = &routine->host_arguments.items[i];
+        is_plain = argument->offsets.count == 1 && argument->offsets.items[0] == 0 &&
+                   argument->bytes == (routine->arguments.items[i].is_pointer
+                                           ? 8
+                                           : type_bytes(routine->arguments.items[i].type));
+    }
+    for (size_t i = 0; !is_plain && i < routine->host_arguments.count; i++)
+        spell_host_argument(&routine->host_arguments.items[i], text);
+}
+
 static void add_heading(Emitter *emitter) {
     const Routine *routine = emitter->routine;
     Text *text = emitter->text;
@@ -244,6 +258,7 @@ static void add_heading(Emitter *emitter) {
     text_add_char(text, '\n');
     if (routine->function->is_kernel)
         add_bounds(routine->function, text);
+    add_host_arguments(routine, text);
     if (routine->is_cooperative)
         text_add(text, "    .cooperative\n");
 }

@@ -71,6 +71,7 @@ typedef struct {
     WordList labels; // NULL for one that PTX did not name.
     VEC(RoutineLocal) locals;
     VEC(KernelArgument) arguments;
+    VEC(HostArgument) host_arguments; // For each parameter that the PTX declares.
     unsigned result_words;
     bool is_cooperative;      // It is a kernel that can reach a barrier across the grid.
     bool is_in_library;       // Its lines are in a header of CUDA's, or of the compiler's.

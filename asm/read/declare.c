@@ -302,6 +302,11 @@ void declare_cooperative(Declarations *declarations, Location at) {
     current_kernel(declarations, at)->is_cooperative = true;
 }
 
+void declare_host_argument(Declarations *declarations, const Expr *operands) {
+    FunctionSyntax *kernel = current_kernel(declarations, operands->at);
+    VEC_PUSH(declarations->as->pool, &kernel->host_arguments, operands);
+}
+
 void declare_unsupported(Declarations *declarations, const Expr *reason) {
     FunctionSyntax *function = current_function(declarations);
     if (!function->unsupported)

@@ -17,6 +17,7 @@ static const Directive directives[] = {
     {".threads", TOKEN_THREADS, ".threads N"},
     {".block", TOKEN_BLOCK, ".block (x, y, z)"},
     {".cooperative", TOKEN_COOPERATIVE, ".cooperative"},
+    {".argument", TOKEN_ARGUMENT, ".argument BYTES, OFFSET..."},
     {".file", TOKEN_FILE, ".file NUMBER \"name\""},
     {".loc", TOKEN_LOC, ".loc FILE LINE [COLUMN]"},
     {".var", TOKEN_VAR, ".var TYPE name[n], PLACE"},

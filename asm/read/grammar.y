@@ -70,7 +70,7 @@ static ExprList append(ExprList list, Expr *item) {
 %token EQU GLOBAL SHARED LOCAL KERNEL FUNC LAUNCH PRINT STACK REGISTERS FILE LOC UNSUPPORTED
 %token THREADS BLOCK COOPERATIVE
 %token INCLUDE MACRO ENDM REPT ENDR IF IFDEF IFNDEF ELSEIF ELSE ENDIF DEFINE
-%token VAR ENDVAR STRUCT MEMBER
+%token ARGUMENT VAR ENDVAR STRUCT MEMBER
 
 %type <const Token *> word
 %type <Expr *> symbol quoted atom primary expr operand initial shape subscript bound guard
@@ -235,6 +235,7 @@ setting:
     STACK expr              { declare_stack(parser->as, $expr); }
   | REGISTERS expr          { declare_registers(parser->declarations, $expr); }
   | THREADS expr            { declare_max_threads(parser->declarations, $expr); }
+  | ARGUMENT expr_list      { declare_host_argument(parser->declarations, $expr_list.first); }
   | BLOCK shape             { declare_required_block(parser->declarations, $shape); }
   | COOPERATIVE             { declare_cooperative(parser->declarations, @$); }
   | UNSUPPORTED quoted      { declare_unsupported(parser->declarations, $quoted); }

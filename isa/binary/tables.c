@@ -54,6 +54,15 @@ static void stream_name_home(Stream *stream, NameHome *home) {
     WORD(home->live_end);
 }
 
+static void stream_index(Stream *stream, uint32_t *index) {
+    WORD(*index);
+}
+
+static void stream_host_argument(Stream *stream, HostArgument *argument) {
+    WORD(argument->bytes);
+    RECORDS(&argument->offsets, stream_index);
+}
+
 static void stream_function(Stream *stream, Function *function) {
     function->has_signature |= function->is_kernel; // `main` has one, though none was written.
     STRING(function->name);
@@ -74,6 +83,8 @@ static void stream_function(Stream *stream, Function *function) {
     ADDED_WORD(function->required_block.y);
     ADDED_WORD(function->required_block.z);
     ADDED_WORD(function->is_cooperative);
+    if (!stream_is_reading(stream) || stream->position != stream->end) // Format 1 lacks them.
+        RECORDS(&function->arguments, stream_host_argument);
 }
 
 static void stream_initial_address(Stream *stream, InitialAddress *address) {
@@ -196,10 +207,6 @@ static void stream_local_use(Stream *stream, LocalUse *use) {
     WORD(use->at);
     WORD(use->offset);
     WORD(use->bytes);
-}
-
-static void stream_index(Stream *stream, uint32_t *index) {
-    WORD(*index);
 }
 
 static void stream_source_type(Stream *stream, SourceType *type) {

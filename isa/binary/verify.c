@@ -95,6 +95,18 @@ static const char *parameters_error(const Function *function) {
             return "its parameters do not lie one after another";
         word += words;
     }
+    size_t taken = 0;
+    VEC_FOR_EACH (argument, &function->arguments) {
+        taken += argument->offsets.count;
+        bool fits = function->is_kernel && argument->bytes > 0 &&
+                    argument->bytes <= MAX_HOST_ARGUMENT_BYTES;
+        VEC_FOR_EACH (offset, &argument->offsets)
+            fits &= *offset < argument->bytes;
+        if (!fits)
+            return "an argument does not hold its parameters";
+    }
+    if (function->arguments.count > 0 && taken != function->parameters.count)
+        return "its arguments do not hold all its parameters";
     return NULL;
 }
 

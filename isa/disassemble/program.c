@@ -176,6 +176,8 @@ static void add_heading(const Function *function, Text *text) {
         add_shape(function->required_block, text);
         text_add_char(text, '\n');
     }
+    VEC_FOR_EACH (argument, &function->arguments)
+        spell_host_argument(argument, text);
     if (function->unsupported) {
         text_add(text, "    .unsupported ");
         spell_text(function->unsupported, strlen(function->unsupported), text);

@@ -7,14 +7,33 @@
 #include <string.h>
 
 static size_t host_parameter_count(const Function *kernel) {
-    return kernel->parameters.count;
+    return kernel->arguments.count > 0 ? kernel->arguments.count : kernel->parameters.count;
 }
 
 HostParameter host_parameter(const Function *kernel, size_t index, size_t first) {
-    (void)index;
-    const Parameter *parameters = kernel->parameters.items + first;
+    const Parameter *parameters =
+        kernel->parameters.count ? kernel->parameters.items + first : NULL;
+    if (kernel->arguments.count == 0) {
+        Type type = parameter_value_type(parameters);
+        return (HostParameter){parameters, NULL, 1, type_bytes(type), false, type};
+    }
+    const HostArgument *argument = &kernel->arguments.items[index];
+    HostParameter host = {parameters,
+                          argument->offsets.items,
+                          (uint32_t)argument->offsets.count,
+                          argument->bytes,
+                          true,
+                          TYPE_U8};
+    if (host.count != 1 || argument->offsets.items[0] != 0)
+        return host;
+    // A char or a short arrives in a whole word.
     Type type = parameter_value_type(parameters);
-    return (HostParameter){parameters, NULL, 1, type_bytes(type), false, type};
+    bool is_signed = type_table[type].is_signed;
+    host.type = type_table[type].is_float || host.bytes > 2 ? type
+                : host.bytes == 2                           ? (is_signed ? TYPE_I16 : TYPE_U16)
+                                                            : (is_signed ? TYPE_I8 : TYPE_U8);
+    host.is_struct = host.bytes != type_bytes(host.type);
+    return host;
 }
 
 static const SimtParameterInfo *describe_parameter(Pool *pool, HostParameter host,

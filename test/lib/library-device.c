@@ -240,6 +240,53 @@ static void test_arguments(void) {
     MISUSE(simt_launch_statistic(device, "cycles", NULL), "--fast does not count");
 }
 
+// k(char c, Empty unread, struct { char unread; short s; float f; int *p; } a), as nvcc has it.
+static const char ptx[] =
+    ".version 7.0\n.target sm_70\n.address_size 64\n"
+    ".visible .entry _Z1kc5Empty4Args(.param .u8 c, .param .align 1 .b8 e[1],\n"
+    "    .param .align 8 .b8 a[16]) {\n"
+    ".reg .b32 %r<4>; .reg .f32 %f; .reg .b64 %p;\n"
+    "ld.param.s8 %r1, [c]; ld.param.u8 %r2, [a+1]; ld.param.s16 %r3, [a+2];\n"
+    "ld.param.f32 %f, [a+4]; ld.param.u64 %p, [a+8];\n"
+    "st.global.u32 [%p], %r1; st.global.u32 [%p+4], %r2;\n"
+    "st.global.u32 [%p+8], %r3; st.global.f32 [%p+12], %f; ret; }\n";
+
+static void test_structs(bool as_binary) {
+    start(OPTIONS("--jobs", "1"));
+    Simt *text = simt_new(), *binary = simt_new();
+    const void *bytes;
+    size_t length;
+    OK(simt_add_bytes(text, "k.ptx", ptx, strlen(ptx)) || simt_set(text, "--strip", NULL) ||
+       simt_get_binary(text, &bytes, &length) || simt_add_bytes(binary, "k.simt", bytes, length));
+    SimtModule module;
+    OK(simt_module_load(device, as_binary ? binary : text, &module));
+    simt_free(text);
+    simt_free(binary);
+    const SimtKernelInfo *k;
+    OK(simt_kernel_info(device, kernel(module, "k"), &k));
+    CHECK(!strcmp(k->name, "k") && k->parameter_count == 3 && k->parameters[0]->bytes == 1);
+    CHECK(!strcmp(k->parameters[2]->type, "struct") && !strcmp(k->parameters[2]->name, "a"));
+
+    struct {
+        uint8_t unread, b;
+        int16_t s;
+        float f;
+        SimtAddress p;
+    } a = {0xaa, 200, -300, 2.0F, allocate(16, "out")};
+    SimtArgument arguments[] = {simt_integer(-5), simt_bytes("", 1), simt_bytes(&a, sizeof a)};
+    OK(simt_launch(device, k->kernel, SHAPE(1, 1), arguments, 3));
+    CHECK((int32_t)word_at(a.p) == -5 && word_at(a.p + 4) == 200);
+    CHECK((int32_t)word_at(a.p + 8) == -300 && word_at(a.p + 12) == 0x40000000);
+    a.p += UINT64_C(1) << 40;
+    FAILS(simt_launch(device, k->kernel, SHAPE(1, 1), arguments, 3), SIMT_FAULT,
+          "outside the 32 bits");
+    arguments[2] = simt_integer(1);
+    MISUSE(simt_launch(device, k->kernel, SHAPE(1, 1), arguments, 3), "is a struct");
+    FAILS(load(".kernel k(i32 a, i32 b)\n.argument 8, 0\n", NULL), SIMT_BAD_INPUT, "give 1 offset");
+    FAILS(load(".kernel k(i32 a)\n.argument 8, 8\n", NULL), SIMT_BAD_INPUT,
+          "an offset in this argument");
+}
+
 static void test_what_lasts(void) {
     SimtModule module = start(OPTIONS("--machine", "h100"));
     CHECK(!strcmp(simt_device_name(device), "h100") && property("sms") == 132);
@@ -397,6 +444,8 @@ int main(void) {
     test_modules();
     test_memory();
     test_arguments();
+    test_structs(false);
+    test_structs(true);
     test_what_lasts();
     test_exact_stops(OPTIONS("--jobs", "2"), OPTIONS("--jobs", "1"));
     test_exact_stops(OPTIONS("--set", "l2.bytes=8192"), OPTIONS("--set", "l2.bytes=8192"));

@@ -66,6 +66,7 @@ static void add_field(Lowering *lowering, Piece field, bool in_frame) {
     VEC_PUSH(lowering->pool, &routine->arguments,
              (KernelArgument){argument_name(lowering, field.parameter, field.offset), declared,
                               .is_untyped = is_untyped});
+    VEC_PUSH(lowering->pool, &VEC_LAST(&routine->host_arguments)->offsets, (uint32_t)field.offset);
     Operand value = in_register(lowering, argument);
     routine->names.items[value.index].is_pointer = field.parameter->is_pointer;
     Operand words[2] = {operand_part(value, 0, 1), operand_part(value, 1, 1)};
@@ -92,6 +93,8 @@ static void add_fields(Lowering *lowering, const PtxDeclaration *parameter, bool
                        bool loads_bytes) {
     uint64_t bytes = ptx_declared_bytes(parameter);
     bool is_scalar = parameter->rank == 0 && parameter->vector == 1;
+    VEC_PUSH(lowering->pool, &lowering->routine->host_arguments,
+             (HostArgument){.bytes = (uint32_t)bytes});
     for (uint64_t offset = 0; offset < bytes;) {
         Type type = widest_at(lowering, parameter, offset);
         bool says_more =
