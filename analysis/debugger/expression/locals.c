@@ -85,7 +85,12 @@ static const Expression *build_operand(Builder *builder, const SourceVariable *v
         uint64_t index = 0;
         while (function->parameters.items[index].word != operand->index)
             index++;
-        return build_node(builder, (Expression){NODE_ARGUMENT, type, .number = index});
+        // All its bits are wanted, since the variable may be a structure that is passed in it.
+        Type whole = parameter_value_type(&function->parameters.items[index]);
+        return build_node(builder,
+                          (Expression){NODE_ARGUMENT,
+                                       SCALAR(type_words(whole) == 2 ? TYPE_U64 : TYPE_U32),
+                                       .number = index});
     }
     default:
         return build_node(builder,
