@@ -3,6 +3,8 @@
 #include "analysis/refusal.h"
 #include "isa/runtime.h"
 #include "isa/values.h"
+#include "support/arith.h"
+#include "vm/inspect.h"
 
 struct ScriptHost {
     Pool *pool;
@@ -16,6 +18,12 @@ struct ScriptHost {
 static void print_slice(const ScriptHost *script, const Slice *slice) {
     const Program *program = module_program(script->module);
     const Variable *global = &program->variables.items[slice->variable];
+    // An element takes a digit, a comma and a space, so this many need not be spelled out to fail.
+    uint64_t least_bytes = 3 * (uint64_t)(slice->to - slice->from);
+    if (least_bytes > device_settled_options(script->device)->max_output) {
+        device_print(script->device, NULL, (size_t)min_u64(least_bytes, SIZE_MAX));
+        return;
+    }
     Text text = {.pool = script->pool};
     slice_format(program, slice, device_bytes(script->device, global->address, global->bytes),
                  &text);

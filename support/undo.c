@@ -2,12 +2,13 @@
 
 #include "support/arith.h"
 
-#include <pthread.h>
-#include <stdlib.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <string.h>
 
 // Threads save this many chunks at a time, or they would spend their time waiting for the lock.
 enum { CHUNKS_TOGETHER = 64 };
+enum { FIRST_SLAB_BYTES = 1 << 14, LARGEST_SLAB_BYTES = 1 << 22 };
 
 typedef struct {
     const UndoArea *area;
@@ -15,52 +16,65 @@ typedef struct {
     uint8_t bytes[UNDO_CHUNK_BYTES];
 } Entry;
 
+typedef struct Slab {
+    struct Slab *next;
+    size_t bytes, count, capacity;
+    Entry entries[];
+} Slab;
+
+// Slabs are kept when the log is emptied, since new memory is slow to get from the host.
 struct UndoLog {
     Pool *pool;
-    Entry *entries; // From realloc, because any thread may grow them and none may unwind here.
-    size_t count, capacity;
+    Slab *first, *filling;
     bool among_threads, is_incomplete;
-    pthread_mutex_t lock;
+    atomic_bool is_locked;
 };
 
 UndoArea undo_area(Pool *pool, void *memory, size_t bytes) {
     return (UndoArea){memory, bytes, pool_alloc(pool, divide_up(bytes, UNDO_CHUNK_BYTES), 1)};
 }
 
-UndoLog *undo_new(Pool *pool) {
+static Slab *slab_new(Pool *pool, size_t bytes) {
+    Slab *slab = pool_alloc_dense(pool, bytes, 1);
+    *slab = (Slab){.bytes = bytes, .capacity = (bytes - sizeof(Slab)) / sizeof(Entry)};
+    return slab;
+}
+
+UndoLog *undo_new(Pool *parent) {
+    Pool *pool = pool_new(parent);
     UndoLog *log = NEW(pool, UndoLog);
     log->pool = pool;
-    pthread_mutex_init(&log->lock, NULL);
+    log->first = log->filling = slab_new(pool, FIRST_SLAB_BYTES);
     return log;
 }
 
-void undo_free(UndoLog *log) {
-    pthread_mutex_destroy(&log->lock);
-    free(log->entries);
+static void move_to_next_slab(void *context) {
+    UndoLog *log = context;
+    Slab *full = log->filling;
+    if (!full->next)
+        full->next = slab_new(log->pool, min_u64(4 * full->bytes, LARGEST_SLAB_BYTES));
+    log->filling = full->next;
 }
 
-static size_t chunk_bytes(const UndoArea *area, size_t chunk) {
-    return min_u64(UNDO_CHUNK_BYTES, area->bytes - chunk * UNDO_CHUNK_BYTES);
-}
-
-static bool grow(UndoLog *log) {
-    size_t capacity = log->capacity + log->capacity / 2 + CHUNKS_TOGETHER;
-    Entry *entries = log->is_incomplete ? NULL : realloc(log->entries, capacity * sizeof(Entry));
-    log->is_incomplete = !entries;
-    if (entries) {
-        log->entries = entries;
-        log->capacity = capacity;
-    }
-    return entries != NULL;
+// An area's last chunk may be short. The others get a copy of fixed size, which is much quicker.
+static void copy_chunk(uint8_t *to, const uint8_t *from, const UndoArea *area, size_t chunk) {
+    size_t left = area->bytes - chunk * UNDO_CHUNK_BYTES;
+    if (left >= UNDO_CHUNK_BYTES)
+        memcpy(to, from, UNDO_CHUNK_BYTES);
+    else
+        memcpy(to, from, left);
 }
 
 static void add_entry(UndoLog *log, const UndoArea *area, size_t chunk) {
-    if (log->count == log->capacity && !grow(log))
+    // This may be any thread, in the middle of a store, so it must not unwind.
+    if (log->filling->count == log->filling->capacity && !log->is_incomplete)
+        log->is_incomplete = !pool_guard(log->pool, move_to_next_slab, log);
+    if (log->is_incomplete)
         return;
-    Entry *entry = &log->entries[log->count++];
+    Entry *entry = &log->filling->entries[log->filling->count++];
     entry->area = area;
     entry->chunk = chunk;
-    memcpy(entry->bytes, area->memory + chunk * UNDO_CHUNK_BYTES, chunk_bytes(area, chunk));
+    copy_chunk(entry->bytes, area->memory + chunk * UNDO_CHUNK_BYTES, area, chunk);
     __atomic_store_n(&area->saved[chunk], 1, __ATOMIC_RELEASE);
 }
 
@@ -71,17 +85,21 @@ void undo_save_chunk(UndoLog *log, const UndoArea *area, size_t chunk) {
     }
     size_t first = chunk - chunk % CHUNKS_TOGETHER;
     size_t end = min_u64(first + CHUNKS_TOGETHER, divide_up(area->bytes, UNDO_CHUNK_BYTES));
-    pthread_mutex_lock(&log->lock);
+    while (atomic_exchange_explicit(&log->is_locked, true, memory_order_acquire))
+        sched_yield();
     for (size_t each = first; each < end; each++)
         if (!area->saved[each])
             add_entry(log, area, each);
-    pthread_mutex_unlock(&log->lock);
+    atomic_store_explicit(&log->is_locked, false, memory_order_release);
 }
 
 void undo_begin(UndoLog *log, bool among_threads) {
-    for (size_t i = 0; i < log->count; i++)
-        log->entries[i].area->saved[log->entries[i].chunk] = 0;
-    log->count = 0;
+    for (Slab *slab = log->first; slab && slab->count > 0; slab = slab->next) {
+        for (const Entry *entry = slab->entries; entry < slab->entries + slab->count; entry++)
+            entry->area->saved[entry->chunk] = 0;
+        slab->count = 0;
+    }
+    log->filling = log->first;
     log->among_threads = among_threads;
     log->is_incomplete = false;
 }
@@ -89,10 +107,9 @@ void undo_begin(UndoLog *log, bool among_threads) {
 void undo_restore(UndoLog *log) {
     if (log->is_incomplete)
         pool_exhausted(log->pool);
-    for (size_t i = 0; i < log->count; i++) {
-        const Entry *entry = &log->entries[i];
-        memcpy(entry->area->memory + entry->chunk * UNDO_CHUNK_BYTES, entry->bytes,
-               chunk_bytes(entry->area, entry->chunk));
-    }
+    for (const Slab *slab = log->first; slab; slab = slab->next)
+        for (const Entry *entry = slab->entries; entry < slab->entries + slab->count; entry++)
+            copy_chunk(entry->area->memory + entry->chunk * UNDO_CHUNK_BYTES, entry->bytes,
+                       entry->area, entry->chunk);
     undo_begin(log, false);
 }

@@ -19,9 +19,7 @@ typedef struct {
 
 UndoArea undo_area(Pool *pool, void *memory, size_t bytes);
 
-// The log's entries are not in the pool, so call undo_free before that is destroyed.
 UndoLog *undo_new(Pool *pool);
-void undo_free(UndoLog *log);
 
 // Empties the log. With `among_threads`, several threads may then save to it at once.
 void undo_begin(UndoLog *log, bool among_threads);

@@ -47,7 +47,7 @@ void device_reset(Device *device) {
     device_renew_limits(device);
 }
 
-// No thread has started and nothing has been saved, so unwinding from here leaves nothing behind.
+// No thread has started, so unwinding from here leaves nothing behind.
 Device *device_new(Pool *parent, const Machine *machine, const DeviceOptions *options) {
     Pool *pool = pool_new(parent);
     Device *device = NEW(pool, Device);
@@ -70,7 +70,6 @@ void device_free(Device *device) {
     if (!device)
         return;
     fastpath_stop(device->fastpath);
-    undo_free(device->undo);
     pool_destroy(device->pool);
 }
 

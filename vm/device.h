@@ -109,7 +109,7 @@ typedef struct {
 
 // Call it once the modules are loaded.
 void device_drive(Device *device, Driver driver);
-// Adds the driver's text to the kernels' output, unless that would pass the limit.
+// Adds the driver's text to the kernels' output, unless its length would pass the limit.
 void device_print(Device *device, const char *bytes, size_t length);
 
 #endif
