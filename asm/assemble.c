@@ -1,9 +1,9 @@
 // Runs the assembler's two passes, on sources or on top of a binary.
 #include "asm/assemble.h"
 
+#include "asm/core/report.h"
 #include "asm/emit/emit.h"
 #include "asm/read/reader.h"
-#include "asm/report.h"
 #include "support/arith.h"
 
 static Assembler begin(Pool *caller_pool, Program *program, const AssembleOptions *options,

@@ -1,39 +1,20 @@
-// Text to program.
+// Text to program. Each folder includes only those that are listed before it:
+//
+//   core/       what both passes share: syntax trees, symbols, constant expressions, reports
+//   regalloc/   gives %names their registers
+//   ptx/        translates CUDA's PTX to assembly text
+//   read/       the first pass, from text to syntax
+//   emit/       the second pass, from syntax to a program
 #ifndef ASM_ASSEMBLE_H
 #define ASM_ASSEMBLE_H
 
-#include "isa/program.h"
-
-typedef VEC(const Source *) SourceList;
-
-// Zero is the default of every field. Each small source holds what would follow its directive.
-typedef struct {
-    SourceList defines; // "NAME=VALUE", each of which overrides an .equ or adds one.
-    StringList include_folders;
-    unsigned max_registers;
-    SourceList globals;  // "f32 x[4] = iota", each of which adds or replaces a global.
-    SourceList launches; // If there are any, they replace the program's launches and prints.
-    SourceList prints;   // Shown after everything else.
-    // For sources that are not trusted: .include and file() reach only what is inside this
-    // folder, links resolved. The small sources above are not held to it.
-    const char *confine_to;
-    bool forbid_files;         // Stricter still: they reach nothing.
-    const char *option_folder; // What file() in `globals` is relative to, if not the current one.
-    FileReader reader;
-    // If not NULL, it gets the path of each file that the sources name and that was found. It grows
-    // in the pool given to `assemble`, or in the program's for `assemble_overrides`.
-    StringList *files_read;
-    // If not NULL, it is set to whether there were errors, all of them in the small sources.
-    bool *options_at_fault;
-} AssembleOptions;
+#include "asm/core/options.h"
+#include "asm/core/runtime.h"
 
 // Assembles the sources as one program; those that are PTX are translated first. NULL if there
 // were errors, all of which are reported.
 Program *assemble(Pool *pool, const SourceList *sources, const AssembleOptions *options,
                   Diagnostics *diagnostics);
-
-// The text of simt/runtime.s, which is built in.
-const Source *runtime_source(Pool *pool);
 
 // Applies the globals, launches and prints of `options` to a program read from a binary.
 bool assemble_overrides(Program *program, const AssembleOptions *options, Diagnostics *diagnostics);

@@ -1,4 +1,4 @@
-// Finds rejoining points in three steps, which docs/divergence.md shows with examples:
+// Finds reconvergence points in three steps, which docs/divergence.md shows with examples:
 //
 //  1. Cut the edges by which lanes leave early, so that they do not keep the others apart.
 //  2. Mend the loops that are then left with no way out.
@@ -8,8 +8,8 @@
 // `gone`, for lanes that have left.
 #include "isa/flow.h"
 
-#include "isa/graph.h"
 #include "support/arith.h"
+#include "support/graph.h"
 
 // The ways in which the code that a node dominates can be left for code outside it.
 typedef enum {
@@ -57,8 +57,7 @@ static bool leaves(const Flow *flow, uint32_t node) {
     if (node >= flow->end)
         return true;
     const Instruction *instruction = &flow->code[node];
-    return instruction_has(instruction, FLAG_LEAVES) && !is_jump(instruction) &&
-           !instruction_is_guarded(instruction);
+    return !instruction_falls_through(instruction) && !is_jump(instruction);
 }
 
 static void build_graph(Flow *flow) {
@@ -66,7 +65,7 @@ static void build_graph(Flow *flow) {
     uint32_t *linked_from = NEW_ARRAY(flow->pool, uint32_t, flow->gone); // 1 + the node.
     for (uint32_t node = 0; node < flow->end; node++) {
         const Instruction *instruction = &flow->code[node];
-        if (instruction_is_guarded(instruction) || !instruction_has(instruction, FLAG_LEAVES)) {
+        if (instruction_falls_through(instruction)) {
             VEC_PUSH(flow->pool, &edges, (Edge){node, node + 1});
             linked_from[node + 1] = node + 1;
         }
@@ -91,8 +90,8 @@ static void build_graph(Flow *flow) {
 
 // Step 1: lanes that leave early.
 
-// An edge leaves the code of every node above its start, up to its target's nearest dominator,
-// or up to the target itself if that is the header of a loop around it.
+// An edge escapes from the region of each node that dominates its start, up to the immediate
+// dominator of its target. A back edge escapes up to the target itself, which is the loop's header.
 static void note_edge(Flow *flow, uint32_t node, uint32_t target) {
     const Dominators *tree = &flow->dominators;
     bool goes_back = dominates(tree, target, node);
@@ -294,7 +293,7 @@ static Dominators find_post_dominators(const Flow *flow) {
     return graph_dominators(flow->pool, &backward, flow->gone);
 }
 
-static uint32_t rejoin_of(const Flow *flow, const Dominators *after, uint32_t branch) {
+static uint32_t reconvergence_of(const Flow *flow, const Dominators *after, uint32_t branch) {
     if (!flow->heads_endless[branch])
         return after->parent[branch];
     // The made-up end follows this header, so look for the first node that follows all its arms.
@@ -305,8 +304,8 @@ static uint32_t rejoin_of(const Flow *flow, const Dominators *after, uint32_t br
     return meeting;
 }
 
-void flow_find_rejoins(Pool *pool, const Program *program, const Function *function,
-                       uint32_t *rejoin) {
+void flow_find_reconvergence(Pool *pool, const Program *program, const Function *function,
+                             uint32_t *points) {
     bool has_jumps = false;
     for (uint32_t i = function->first; i < function->end; i++)
         has_jumps |= is_jump(&program->code.items[i]);
@@ -327,8 +326,8 @@ void flow_find_rejoins(Pool *pool, const Program *program, const Function *funct
     for (uint32_t node = 0; node < length; node++) {
         if (!jumps(&flow, node))
             continue;
-        uint32_t meeting = rejoin_of(&flow, &after, node);
-        rejoin[flow.first + node] = meeting < length ? flow.first + meeting : NO_INDEX;
+        uint32_t meeting = reconvergence_of(&flow, &after, node);
+        points[flow.first + node] = meeting < length ? flow.first + meeting : NO_INDEX;
     }
     pool_destroy(flow.pool);
 }

@@ -199,6 +199,11 @@ static inline bool instruction_is_guarded(const Instruction *instruction) {
     return instruction->operands[SLOT_GUARD].kind != OPERAND_NONE;
 }
 
+// Whether any lanes may go on to the instruction after it.
+static inline bool instruction_falls_through(const Instruction *instruction) {
+    return !instruction_has(instruction, FLAG_LEAVES) || instruction_is_guarded(instruction);
+}
+
 // NULL if no field is kept in that slot, as is so of the guard and the parts of an address.
 static inline const Field *instruction_field(const Instruction *instruction, Slot slot) {
     const Shape *shape = opcode_table[instruction->opcode].shape;

@@ -132,7 +132,7 @@ static Holes find_holes(Pool *pool, const VariableList *placed) {
 
 static bool take_room(Holes *holes, Variable *global) {
     uint64_t alignment = max_u64(global->alignment, GLOBAL_ALIGNMENT);
-    // This is enough wherever the hole starts.
+    // This much room suffices whatever the alignment of the hole.
     int64_t needed = (int64_t)(global->bytes + GLOBAL_GAP + alignment - GLOBAL_ALIGNMENT);
     if (holes->room[1] < needed)
         return false;

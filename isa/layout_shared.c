@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     VEC(const Launch *) launches;
     uint64_t top;   // Where its sized variables end so far, from ADDRESS_SHARED.
-    uint32_t group; // Leads, through others, to a kernel whose [] arrays must start where its do.
+    uint32_t group; // Its parent in a union-find of kernels whose [] arrays share one address.
 } KernelSpace;
 
 // Gives an element for each variable, global or not.
@@ -44,7 +44,7 @@ static SharedUse *find_uses(Pool *pool, Program *program, KernelSpace *kernels) 
     return uses;
 }
 
-// What many kernels have in common goes first, which leaves the fewest holes under the rest.
+// Variables that many kernels share are placed first, which leaves the fewest holes.
 static int compare_uses(const void *left, const void *right) {
     const SharedUse *a = left, *b = right;
     if (a->kernels.count != b->kernels.count)
@@ -88,7 +88,8 @@ static KernelSpace *group_leader(KernelSpace *kernels, uint32_t kernel) {
     return &kernels[kernel];
 }
 
-// Kernels that have a [] array in common start their launch's bytes above the tallest of them.
+// Kernels that have a [] array in common start their launch's bytes above the highest `top` among
+// them.
 static void join_groups(const SharedUse *use, KernelSpace *kernels) {
     VEC_FOR_EACH (kernel, &use->kernels) {
         KernelSpace *leader = group_leader(kernels, use->kernels.items[0]);

@@ -56,7 +56,7 @@ typedef struct {
     Operand symbol;
 } InitialAddress;
 
-// Kept as a recipe, so that a large array makes a small binary.
+// It is stored as it was written and not as bytes, so that a large array makes a small binary.
 typedef struct {
     InitialKind kind;
     Operand fill;
@@ -254,7 +254,7 @@ Place program_place(const Program *program, Position position);
 Line program_line(const Program *program, uint32_t instruction);
 // Whether it was made from PTX, so that only its origin is a line that the user has seen.
 bool program_line_is_translated(const Program *program, Line line);
-// The same as program_line, but a translated line gives way to its origin, and then has none.
+// The same as program_line, but for a translated line it gives the origin as the line itself.
 Line program_user_line(const Program *program, uint32_t instruction);
 
 // Names the element at a byte offset into a variable, as "tile[3][7]".

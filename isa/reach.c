@@ -6,8 +6,9 @@
 typedef struct ReachNode {
     IndexList edges;
     bool listed;
-    const struct ReachNode *last_source; // Keeps one node from listing it twice.
-    uint32_t search;                     // The last one to have met it.
+    const struct ReachNode
+        *last_source; // The last node to add an edge to it, which prevents duplicates.
+    uint32_t search;  // The last search that visited it.
 } ReachNode;
 
 static uint32_t variable_node(const Reach *reach, uint32_t variable) {

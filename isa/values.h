@@ -1,4 +1,4 @@
-// The contents of variables: making them from their recipes, and showing them as text.
+// The contents of variables: making their initial values, and showing them as text.
 #ifndef ISA_VALUES_H
 #define ISA_VALUES_H
 

@@ -2,7 +2,7 @@
 #ifndef LIB_LOAD_H
 #define LIB_LOAD_H
 
-#include "asm/bounds.h"
+#include "asm/core/bounds.h"
 #include "lib/settings.h"
 
 // Assembly, PTX or a binary. Its content says which.

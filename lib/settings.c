@@ -1,6 +1,6 @@
 #include "lib/settings.h"
 
-#include "asm/bounds.h"
+#include "asm/core/bounds.h"
 
 enum { MAX_JOBS = 1024 };
 

@@ -13,7 +13,7 @@ $(BUILD)/empty:
 # instructions instead, under Valgrind.
 .PHONY: bench-alloc
 bench-alloc: $(BUILD)/simt
-	python3 test/alloc/Inputs/scaling.py $(BUILD)/simt $(if $(COUNT),--count)
+	python3 test/regalloc/Inputs/scaling.py $(BUILD)/simt $(if $(COUNT),--count)
 
 # The debugger's benchmark. `make bench-debugger BENCH_FLAGS=--help` lists its options.
 

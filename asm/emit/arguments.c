@@ -1,7 +1,7 @@
-// The arguments of a launch, held against the kernel's parameters.
+// The arguments of a launch, checked against the kernel's parameters.
 #include "asm/emit/emit.h"
 
-#include "asm/report.h"
+#include "asm/core/report.h"
 
 // Where the type is a guess, an integer stands for the bits, whatever they are meant to be.
 static Type passed_as(Assembler *as, const Parameter *parameter, Value value, Location at) {

@@ -2,8 +2,8 @@
 #ifndef ASM_EMIT_BODY_H
 #define ASM_EMIT_BODY_H
 
-#include "asm/alloc/allocate.h"
 #include "asm/emit/emit.h"
+#include "asm/regalloc/allocate.h"
 
 // Asks for a register at whatever width it has.
 enum { OWN_WIDTH = 0 };

@@ -1,7 +1,7 @@
 // call and ret, which with named registers also say what is passed.
 #include "asm/emit/body.h"
 
-#include "asm/report.h"
+#include "asm/core/report.h"
 
 static void add_parameter(Text *text, const Parameter *parameter) {
     text_printf(text, "%s%s", type_table[parameter->type].name,

@@ -27,7 +27,7 @@ static void follow_call(Search *search, const Operand *target) {
     }
 }
 
-// Going from the tightest cap to the loosest, the first to reach a function is the one that holds.
+// Kernels are visited from the lowest cap up, so each function gets the lowest that reaches it.
 void spread_register_caps(Assembler *as, Body *bodies) {
     Search search = {as, bodies, NEW_ARRAY(as->pool, bool, as->functions.count), {0}, false};
     for (unsigned cap = FEWEST_REGISTERS; cap < MAX_REGISTERS; cap++) {

@@ -2,7 +2,7 @@
 #ifndef ASM_EMIT_EMIT_H
 #define ASM_EMIT_EMIT_H
 
-#include "asm/evaluate.h"
+#include "asm/core/evaluate.h"
 
 // Sizes first and then addresses, so that everything after may use both.
 void emit_variables(Assembler *as);

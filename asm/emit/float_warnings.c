@@ -2,7 +2,7 @@
 // integer suffix, a typed copy or a bitwise instruction says that the bits are what is meant.
 #include "asm/emit/floats.h"
 
-#include "asm/report.h"
+#include "asm/core/report.h"
 #include "isa/print_format.h"
 
 #include <string.h>

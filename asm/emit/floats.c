@@ -6,7 +6,7 @@ enum { LARGEST_PLAIN_CONSTANT = 1 << 20, LONGEST_PLAIN_SHIFT = 15 };
 
 typedef struct {
     Held held;
-    uint32_t run;                 // Of code without labels or calls, in which it was last written.
+    uint32_t run;                 // The straight run of code in which it was last written.
     bool is_written, has_changed; // The second: it has been written with more than one type.
 } Register;
 
@@ -58,7 +58,7 @@ Held held_by(const Tracker *tracker, const Operand *operand) {
             if (each->parameter.word == operand->index)
                 held = held_by_parameter(&each->parameter);
     } else if (is_whole_register(tracker, operand)) {
-        // A number is used for one thing after another, but a name tends to keep its meaning.
+        // A numbered register is reused for many values, but a %name tends to keep its type.
         const Register *known = &tracker->registers[operand->index];
         if (known->is_written &&
             (known->run == tracker->run || (body->is_named && !known->has_changed)))

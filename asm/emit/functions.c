@@ -1,9 +1,9 @@
 // Translates each function, has its names allocated if it has any, and adds it to the program.
 #include "asm/emit/body.h"
 
+#include "asm/core/report.h"
 #include "asm/emit/origins.h"
 #include "asm/emit/source_variables.h"
-#include "asm/report.h"
 #include "support/arith.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 // The initial values of globals.
 #include "asm/emit/emit.h"
 
-#include "asm/files.h"
-#include "asm/ptx/textures/descriptor.h"
-#include "asm/report.h"
+#include "asm/core/files.h"
+#include "asm/core/report.h"
+#include "asm/emit/textures.h"
 #include "formats/data.h"
 #include "isa/floats.h"
 #include "isa/values.h"

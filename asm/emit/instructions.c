@@ -1,7 +1,7 @@
 // Matches a statement's operands against the shape that the instruction table gives.
 #include "asm/emit/body.h"
 
-#include "asm/report.h"
+#include "asm/core/report.h"
 #include "isa/print_format.h"
 
 // With .sync, nothing may be left out before the mask.

@@ -1,7 +1,7 @@
 // Sources, labels and addresses.
 #include "asm/emit/body.h"
 
-#include "asm/report.h"
+#include "asm/core/report.h"
 
 #include <inttypes.h>
 #include <strings.h>

@@ -1,8 +1,8 @@
 #include "asm/emit/origins.h"
 
-#include "asm/evaluate.h"
-#include "asm/files.h"
-#include "asm/report.h"
+#include "asm/core/evaluate.h"
+#include "asm/core/files.h"
+#include "asm/core/report.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ static bool read_key(Assembler *as, const Expr *number, FileKey *key) {
     return ok;
 }
 
-// Its text is welcome, for faults to quote, but only its name is needed.
+// The file need not exist. If it does, its text is kept for faults to quote.
 static uint32_t add_file(Assembler *as, const Expr *name) {
     FoundFile file = file_find(as, name);
     const Source *loaded = file_load(as, &file, MAX_ORIGIN_BYTES);

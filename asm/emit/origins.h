@@ -2,7 +2,7 @@
 #ifndef ASM_EMIT_ORIGINS_H
 #define ASM_EMIT_ORIGINS_H
 
-#include "asm/assembler.h"
+#include "asm/core/assembler.h"
 
 // Adds each .file to the program's files.
 void emit_origin_files(Assembler *as);

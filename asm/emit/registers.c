@@ -1,8 +1,8 @@
 // Registers as operands: numbered, named and read-only.
 #include "asm/emit/body.h"
 
-#include "asm/hints.h"
-#include "asm/report.h"
+#include "asm/core/hints.h"
+#include "asm/core/report.h"
 #include "support/arith.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 // The types of source variables, and the structures that they may name.
 #include "asm/emit/source_variables.h"
 
-#include "asm/hints.h"
-#include "asm/report.h"
+#include "asm/core/hints.h"
+#include "asm/core/report.h"
 
 #include <inttypes.h>
 #include <string.h>

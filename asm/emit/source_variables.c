@@ -1,7 +1,7 @@
 // Turns a function's .var and .endvar lines into variables, each with its places.
 #include "asm/emit/source_variables.h"
 
-#include "asm/report.h"
+#include "asm/core/report.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,7 +16,7 @@ typedef struct {
     IndexList hidden;  // For each variable, what `visible` had for its name before it.
 } Lister;
 
-// Has a %name or a .local refer to its home. False if there is none, so the place has no value.
+// Replaces a %name or a .local with its home. False if there is none, so the place has no value.
 static bool find_home(const Lister *lister, Location at, uint64_t words, Operand *operand) {
     const Allocation *allocation = lister->allocation;
     const NamedFunction *named = &lister->body->function;

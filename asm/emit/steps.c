@@ -1,7 +1,7 @@
 // Launches and prints.
 #include "asm/emit/emit.h"
 
-#include "asm/report.h"
+#include "asm/core/report.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 // The shapes, sizes and addresses of variables.
 #include "asm/emit/emit.h"
 
-#include "asm/report.h"
+#include "asm/core/report.h"
 #include "isa/layout.h"
 
 static uint64_t most_bytes(Space space) {

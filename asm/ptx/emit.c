@@ -1,5 +1,5 @@
 // Writes a translation as assembly text.
-#include "asm/ptx/routine.h"
+#include "asm/ptx/stages.h"
 
 #include "isa/layout.h"
 #include "isa/runtime.h"

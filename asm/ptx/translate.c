@@ -1,7 +1,7 @@
 // The steps from PTX to assembly text.
 #include "asm/ptx/translate.h"
 
-#include "asm/ptx/passes/passes.h"
+#include "asm/ptx/stages.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "asm/read/declare.h"
 
-#include "asm/evaluate.h"
-#include "asm/hints.h"
+#include "asm/core/evaluate.h"
+#include "asm/core/hints.h"
+#include "asm/core/report.h"
 #include "asm/read/grammar.tab.h"
-#include "asm/report.h"
 #include "support/arith.h"
 
 #include <string.h>
@@ -23,7 +23,7 @@ void declare_value(Assembler *as, Definition *definition, const Expr *value) {
     if (!definition)
         return;
     definition->expr = value;
-    // Working out early what can be keeps a long chain of constants from needing a deep recursion.
+    // Constants are evaluated as early as possible, so a long chain needs no deep recursion.
     if (expr_is_settled(as, value)) {
         definition->value = evaluate(as, value);
         definition->state = DEFINITION_DONE;
@@ -91,7 +91,7 @@ static bool enter_function(Assembler *as, FunctionSyntax *function, const char *
 // A --global takes the place of the program's own, and its address too unless it gives one.
 static bool replace_global(Assembler *as, VariableSyntax *variable, const Expr *name) {
     const Symbol *symbol = symbol_find(as, name);
-    if (!symbol) // A function's static is meant only if the function is named too.
+    if (!symbol) // A static variable must be named with its function.
         symbol = symbol_find_plain(as, name, 1U << SYMBOL_VARIABLE, strstr(name->text, "::"));
     if (!symbol || symbol->kind != SYMBOL_VARIABLE)
         return false;

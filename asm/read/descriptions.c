@@ -1,7 +1,7 @@
 // Records .var, .endvar, .struct and .member. asm/emit/ works out what they mean.
 #include "asm/read/declare.h"
 
-#include "asm/report.h"
+#include "asm/core/report.h"
 
 void declare_var(Declarations *declarations, VarSyntax var) {
     FunctionSyntax *function = current_function(declarations);

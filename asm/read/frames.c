@@ -1,8 +1,8 @@
 #include "asm/read/frames.h"
 
-#include "asm/files.h"
-#include "asm/report.h"
-#include "asm/symbols.h"
+#include "asm/core/files.h"
+#include "asm/core/report.h"
+#include "asm/core/symbols.h"
 #include "isa/runtime.h"
 
 #include <string.h>
@@ -135,7 +135,7 @@ void frame_finish(Reader *reader) {
         frame->serial = reader->serials++;
         return;
     }
-    // A file that began no function leaves the reader in the one that included it.
+    // If the included file began no function, the including function continues.
     const FunctionSyntax *function = reader->declarations.function;
     if (frame->kind == FRAME_FILE &&
         (reader->depth == 1 || frame->outer_function || (function && function->has_heading))) {

@@ -31,7 +31,7 @@ typedef struct {
 
     const Source *source;
     bool is_repeated;               // Its lines count towards the limits on expansion.
-    FunctionSyntax *outer_function; // A function ends with its file, and this one goes on.
+    FunctionSyntax *outer_function; // The function to return to when this file ends.
 
     KeptLines body;
     Bindings arguments;

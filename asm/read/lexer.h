@@ -2,7 +2,7 @@
 #ifndef ASM_READ_LEXER_H
 #define ASM_READ_LEXER_H
 
-#include "asm/syntax.h"
+#include "asm/core/syntax.h"
 
 #include <string.h>
 #include <strings.h>

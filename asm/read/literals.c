@@ -1,7 +1,7 @@
 #include "asm/read/literals.h"
 
+#include "asm/core/report.h"
 #include "asm/read/grammar.tab.h"
-#include "asm/report.h"
 #include "support/numeral.h"
 #include "support/unicode.h"
 

@@ -2,7 +2,7 @@
 #ifndef ASM_READ_LITERALS_H
 #define ASM_READ_LITERALS_H
 
-#include "asm/assembler.h"
+#include "asm/core/assembler.h"
 #include "asm/read/lexer.h"
 
 // An EXPR_ERROR, with an error, if it is out of range or has a bad escape.

@@ -2,8 +2,8 @@
 // read, so that they can be part of a word: r\n, loop\@, add.\type.
 #include "asm/read/frames.h"
 
+#include "asm/core/report.h"
 #include "asm/read/grammar.tab.h"
-#include "asm/report.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // The wording of errors in a line's tokens and in its grammar.
 #include "asm/read/parser.h"
 
+#include "asm/core/report.h"
 #include "asm/read/grammar.tab.h"
-#include "asm/report.h"
 #include "support/arith.h"
 
 #include <ctype.h>

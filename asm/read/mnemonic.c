@@ -1,9 +1,9 @@
 #include "asm/read/mnemonic.h"
 
-#include "asm/hints.h"
+#include "asm/core/hints.h"
+#include "asm/core/report.h"
 #include "asm/read/declare.h"
 #include "asm/read/grammar.tab.h"
-#include "asm/report.h"
 #include "support/arith.h"
 
 enum { LONGEST_MNEMONIC = 63 };

@@ -3,8 +3,8 @@
 #ifndef ASM_READ_PARSER_H
 #define ASM_READ_PARSER_H
 
+#include "asm/core/symbols.h"
 #include "asm/read/directives.h"
-#include "asm/symbols.h"
 
 typedef struct Declarations Declarations;
 

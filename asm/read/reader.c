@@ -1,12 +1,13 @@
 #include "asm/read/reader.h"
 
-#include "asm/evaluate.h"
+#include "asm/core/evaluate.h"
+#include "asm/core/report.h"
+#include "asm/core/runtime.h"
 #include "asm/ptx/translate.h"
 #include "asm/read/frames.h"
 #include "asm/read/grammar.tab.h"
 #include "asm/read/literals.h"
 #include "asm/read/unused.h"
-#include "asm/report.h"
 #include "isa/runtime.h"
 
 // Parses the current line. If it has a mistake, the parser's `value` is NULL.
@@ -160,13 +161,6 @@ static void read_file(Reader *reader, const Source *source) {
         return;
     }
     read_lines(reader, source, (FileScope){.is_translated = source->is_translated});
-}
-
-const Source *runtime_source(Pool *pool) {
-    static const unsigned char text[] = {
-#include "asm/runtime.s.inc"
-    };
-    return source_new(pool, RUNTIME_NAME, text, sizeof text);
 }
 
 // It is read once and last, wherever it was included, so the program's macros must not apply to it.

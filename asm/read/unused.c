@@ -2,7 +2,7 @@
 // some of them renumbers nothing of the program's own.
 #include "asm/read/unused.h"
 
-#include "asm/symbols.h"
+#include "asm/core/symbols.h"
 
 typedef struct {
     Assembler *as;

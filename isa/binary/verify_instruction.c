@@ -1,4 +1,4 @@
-// Holds one instruction against its row of the instruction table.
+// Checks one instruction against its row of the instruction table.
 #include "isa/binary/verify.h"
 
 #include "isa/print_format.h"

@@ -12,7 +12,7 @@
 static void show_rejoins(Pool *pool, const Program *program) {
     uint32_t *rejoin = NEW_ARRAY(pool, uint32_t, program->code.count);
     VEC_FOR_EACH (function, &program->functions) {
-        flow_find_rejoins(pool, program, function, rejoin);
+        flow_find_reconvergence(pool, program, function, rejoin);
         printf("%s:", function->name);
         for (uint32_t i = function->first; i < function->end; i++) {
             Opcode opcode = program->code.items[i].opcode;

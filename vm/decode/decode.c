@@ -236,7 +236,7 @@ static void decode_function(Decoder *decoder, uint32_t number) {
     static const Instruction nothing = {.opcode = OP_NOP};
     const Program *program = decoder->code->program;
     const Function *function = &program->functions.items[number];
-    flow_find_rejoins(decoder->scratch, program, function, decoder->rejoins);
+    flow_find_reconvergence(decoder->scratch, program, function, decoder->rejoins);
 
     Op *op = &decoder->code->ops[function->first + number];
     for (uint32_t index = function->first; index < function->end; index++, op++) {

@@ -50,15 +50,6 @@ void add_trap_if(Lowering *lowering, Operand condition, const char *message) {
     add_op(lowering, (Op){OP_TRAP, .guard = condition, .text = message});
 }
 
-Operand move_address(Lowering *lowering, Operand address, Operand offset) {
-    Type type = address.words == 2 ? TYPE_I64 : TYPE_I32;
-    return FORMULA(lowering, type, "add(a, cvt.T.i32(b))", address, offset);
-}
-
-Operand offset_address(Lowering *lowering, Operand address, uint64_t offset) {
-    return move_address(lowering, address, number(offset));
-}
-
 Operand in_register(Lowering *lowering, Operand value) {
     if (is_name(value))
         return value;
@@ -74,28 +65,6 @@ Operand pack_words(Lowering *lowering, const Operand *words, unsigned count) {
     return add_value(lowering, (Op){OP_PACK, .list = list, .list_count = count}, count);
 }
 
-void join_elements(Lowering *lowering, const Operand *elements, unsigned count, unsigned bits,
-                   Operand *words) {
-    for (unsigned i = 0; i < count; i++) {
-        Operand *word = &words[i * bits / 32];
-        unsigned shift = i * bits % 32;
-        if (bits == 64)
-            word[1] = operand_part(elements[i], 1, 1);
-        if (shift == 0)
-            *word = operand_part(elements[i], 0, 1);
-        else
-            *word = FORMULA(lowering, TYPE_U32, "or(and(a, ones(c)), shl(b, c))", *word,
-                            elements[i], number(shift));
-    }
-}
-
-Operand element_of(Lowering *lowering, const Operand *words, unsigned index, unsigned bits) {
-    const Operand *word = &words[index * bits / 32];
-    if (bits == 64)
-        return pack_words(lowering, word, 2);
-    return FORMULA(lowering, TYPE_U32, "shr(a, b)", *word, number(index * bits % 32));
-}
-
 Type integer_type(unsigned bits, bool is_signed) {
     Type type = bits == 8 ? TYPE_I8 : bits == 16 ? TYPE_I16 : bits == 32 ? TYPE_I32 : TYPE_I64;
     return type + !is_signed; // Each unsigned type follows its signed twin.
@@ -105,12 +74,4 @@ Type working_type(Type type) {
     if (type_table[type].bits >= 32)
         return type;
     return type_table[type].is_float ? TYPE_F32 : type_table[type].is_signed ? TYPE_I32 : TYPE_U32;
-}
-
-Operand extend_narrow(Lowering *lowering, Type type, Operand value) {
-    if (type_table[type].bits >= 32 || type_table[type].is_float)
-        return value;
-    if (type_table[type].is_signed)
-        return add_value(lowering, (Op){OP_CVT, TYPE_I32, type, .a = value}, 1);
-    return FORMULA(lowering, TYPE_U32, "and(a, ones(b))", value, number(type_table[type].bits));
 }

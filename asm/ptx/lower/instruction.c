@@ -1,5 +1,5 @@
-// Reads an instruction's guard and modifiers, and makes sure that all of it was understood.
-#include "asm/ptx/instructions/instructions.h"
+// Reads the modifiers of the instruction being lowered, and reports what is wrong with it.
+#include "asm/ptx/lower/lower.h"
 
 #include <string.h>
 
@@ -102,42 +102,4 @@ bool expect_shape(Lowering *lowering, unsigned types, size_t operands) {
         lower_error(lowering, lowering->statement->span, "%s takes %zu operand%s, not %zu",
                     whole_name(lowering), operands, operands == 1 ? "" : "s", given);
     return !lowering->failed;
-}
-
-static void take_types(Lowering *lowering) {
-    lowering->type_count = 0;
-    VEC_FOR_EACH (modifier, &lowering->statement->modifiers) {
-        const PtxType *type = ptx_type_named(*modifier);
-        if (type && lowering->type_count < MAX_SUFFIX_TYPES && take_modifier(lowering, *modifier))
-            lowering->types[lowering->type_count++] = type;
-    }
-}
-
-void lower_instruction(Lowering *lowering) {
-    const PtxStatement *statement = lowering->statement;
-    if (statement->modifiers.count >= MAX_MODIFIERS) {
-        lower_error(lowering, statement->span, "this instruction has too many modifiers");
-        return;
-    }
-    lowering->taken = 0;
-    lowering->rounding = ROUND_NEAREST;
-    lowering->saturates = false;
-    take_types(lowering);
-    lowering->flushes = take_modifier(lowering, "ftz") ||
-                        (lowering->file->is_sm_1x && has_modifier(statement, "f32"));
-    if (lowering->file->narrows_doubles && has_modifier(statement, "f64"))
-        lower_refuse(lowering, "an f64 under the target map_f64_to_f32");
-
-    // A guard becomes a branch around the ops, which a pass turns back into guards if they are few.
-    Operand skip = NO_OPERAND;
-    if (statement->guard.kind != TERM_NONE) {
-        skip = routine_new_label(lowering->routine);
-        add_branch(lowering, read_predicate(lowering, &statement->guard), true, skip);
-    }
-    lower_by_opcode(lowering);
-    if (skip.kind != OPERAND_NONE)
-        add_label(lowering, skip);
-
-    if (~lowering->taken & ((1U << statement->modifiers.count) - 1))
-        lower_refuse(lowering, NULL);
 }

@@ -5,12 +5,13 @@
 //   - A predicate is 1 or 0.
 //   - An 8- or 16-bit value is in the low bits, and the others hold nothing in particular. An
 //     instruction whose result would depend on them extends its operands first.
-//   - A pointer has 64 bits, of which the high word is zero. The state spaces share one range of
+//   - A pointer has 64 bits, and a valid one has a high word of zero. The state spaces share one
+//   range of
 //     addresses, so converting between them changes nothing.
 #ifndef ASM_PTX_LOWER_LOWER_H
 #define ASM_PTX_LOWER_LOWER_H
 
-#include "asm/ptx/routine.h"
+#include "asm/ptx/ir/routine.h"
 
 enum {
     MAX_FORMULA_INPUTS = 5,
@@ -78,17 +79,17 @@ typedef struct {
     bool failed;    // An error or a refusal has been recorded, and more would only be noise.
 } Lowering;
 
-// survey.c
+// Each of these files calls only those that come before it.
 
-// Finds what has to be known before a function's first instruction.
-void survey_function(Lowering *lowering, const PtxFunction *function);
-
-// depot.c: if the instruction takes the address of a variable in the depot, a symbol for just that.
-Operand name_depot_part(Lowering *lowering, Operand address);
+// positions.c
+void lower_paths(Lowering *lowering);
+void follow_location(Lowering *lowering, const PtxStatement *location);
+// Whether it is in a header of CUDA, clang or the host's C++ library.
+bool is_in_library(const Lowering *lowering, Position position);
+Position position_in_ptx(const Lowering *lowering, Span span);
 
 // instruction.c: the instruction being lowered.
 
-void lower_instruction(Lowering *lowering);
 bool has_modifier(const PtxStatement *statement, const char *modifier);
 // The same, and notes that it has been understood. One that nothing takes makes the instruction
 // unsupported.
@@ -109,37 +110,6 @@ static inline const Term *term_at(const Lowering *lowering, size_t index) {
     return &lowering->statement->operands.items[index];
 }
 
-// operands.c
-
-// What a name stands for, or NULL if it has been reported as undeclared.
-const PtxDeclaration *find_declaration(Lowering *lowering, const Term *term);
-PtxRegister *find_register(Lowering *lowering, const PtxScope *scope, const Term *term);
-// The bits that a literal has as a value of the type.
-uint64_t literal_bits(const Term *literal, Type type);
-Operand read_term(Lowering *lowering, const Term *term, Type type);
-// The same, but 8- and 16-bit integers are extended to their whole register.
-Operand read_extended(Lowering *lowering, const Term *term, Type type);
-// The same, for a part of a larger value, which the compiler may have left undefined.
-Operand read_part(Lowering *lowering, const Term *term, Type type);
-Operand read_predicate(Lowering *lowering, const Term *term);
-// The low word of `[name + offset]`.
-// An address in shared memory or the stack, which has 32 bits whatever register holds it.
-Operand read_address(Lowering *lowering, const Term *term);
-// An address in that space. A global or generic one keeps all 64 bits, so that a wild one faults.
-Operand read_address_in(Lowering *lowering, PtxSpace space, const Term *term);
-// The `count` terms of `{a, b}`, or the term itself if `count` is 1. NULL after an error.
-const Term *vector_terms(Lowering *lowering, const Term *term, size_t count);
-// It is the last use of `value`. A register wider than `type` gets the value extended.
-void write_term(Lowering *lowering, const Term *term, Type type, Operand value);
-// The same for each of several, or for none if `terms` is NULL.
-void write_terms(Lowering *lowering, const Term *terms, size_t count, Type type,
-                 const Operand *values);
-// Writes `d`, or both halves of `d|p`.
-void write_pair(Lowering *lowering, const Term *term, Type type, Operand value, Operand predicate);
-
-// specials.c
-Operand read_special(Lowering *lowering, const Term *term);
-
 // build.c: adding ops.
 
 Op *add_op(Lowering *lowering, Op op);
@@ -154,19 +124,11 @@ void add_store(Lowering *lowering, PtxSpace space, Type type, Operand address, O
 // An atomic addition, which gives what the word held before.
 Operand add_to_counter(Lowering *lowering, Operand counter, Operand amount, Operand guard);
 void add_trap_if(Lowering *lowering, Operand condition, const char *message);
-Operand offset_address(Lowering *lowering, Operand address, uint64_t offset);
-// The same for an offset that is an i32. The address keeps its width.
-Operand move_address(Lowering *lowering, Operand address, Operand offset);
 Operand in_register(Lowering *lowering, Operand value);
 Operand pack_words(Lowering *lowering, const Operand *words, unsigned count);
-// Lays values of `bits` each side by side in words, and takes one out again.
-void join_elements(Lowering *lowering, const Operand *elements, unsigned count, unsigned bits,
-                   Operand *words);
-Operand element_of(Lowering *lowering, const Operand *words, unsigned index, unsigned bits);
 Type integer_type(unsigned bits, bool is_signed);
 // The type in which the machine works on values of this one: 32 bits for the narrow ones.
 Type working_type(Type type);
-Operand extend_narrow(Lowering *lowering, Type type, Operand value);
 
 // formula.c, which describes the notation.
 
@@ -175,6 +137,66 @@ Operand flush_subnormal(Lowering *lowering, Type type, Operand value);
 Operand lower_formula(Lowering *lowering, Type type, const char *text, const Operand *inputs);
 #define FORMULA(lowering, type, text, ...)                                                         \
     lower_formula(lowering, type, text, (Operand[MAX_FORMULA_INPUTS]){__VA_ARGS__})
+
+// values.c: how values are laid out.
+
+// The bits that a literal has as a value of the type.
+uint64_t literal_bits(const Term *literal, Type type);
+Operand offset_address(Lowering *lowering, Operand address, uint64_t offset);
+// The same for an offset that is an i32. The address keeps its width.
+Operand move_address(Lowering *lowering, Operand address, Operand offset);
+// Lays values of `bits` each side by side in words, and takes one out again.
+void join_elements(Lowering *lowering, const Operand *elements, unsigned count, unsigned bits,
+                   Operand *words);
+Operand element_of(Lowering *lowering, const Operand *words, unsigned index, unsigned bits);
+Operand extend_narrow(Lowering *lowering, Type type, Operand value);
+Operand new_local(Lowering *lowering, const char *name, uint64_t bytes);
+// Gives the address within a local that has the declaration's alignment, and makes room for that.
+Operand align_local(Lowering *lowering, Operand local, const PtxDeclaration *declared);
+
+// variables.c: globals, constants and shared variables.
+void lower_variables(Lowering *lowering);
+// The text at an address, or NULL if it is not known before the program runs.
+const char *string_at(const Lowering *lowering, Operand address);
+// What a variable or a function is called in the translation.
+const char *symbol_name(const Lowering *lowering, const PtxDeclaration *declared);
+// A variable that the translation itself needs, which is made when it is first asked for.
+Operand own_variable(Lowering *lowering, const char *name, PtxSpace space, uint64_t bytes);
+
+// specials.c
+Operand read_special(Lowering *lowering, const Term *term);
+
+// depot.c: if the instruction takes the address of a variable in the depot, a symbol for just that.
+Operand name_depot_part(Lowering *lowering, Operand address);
+
+// operands.c
+
+// What a name stands for, or NULL if it has been reported as undeclared.
+const PtxDeclaration *find_declaration(Lowering *lowering, const Term *term);
+PtxRegister *find_register(Lowering *lowering, const PtxScope *scope, const Term *term);
+Operand read_term(Lowering *lowering, const Term *term, Type type);
+// The same, but 8- and 16-bit integers are extended to their whole register.
+Operand read_extended(Lowering *lowering, const Term *term, Type type);
+// The same, for a part of a larger value, which the compiler may have left undefined.
+Operand read_part(Lowering *lowering, const Term *term, Type type);
+Operand read_predicate(Lowering *lowering, const Term *term);
+// An address in shared memory or the stack, which has 32 bits whatever register holds it.
+Operand read_address(Lowering *lowering, const Term *term);
+// An address in that space. A global or generic one keeps all 64 bits, so that a wild one faults.
+Operand read_address_in(Lowering *lowering, PtxSpace space, const Term *term);
+// The `count` terms of `{a, b}`, or the term itself if `count` is 1. NULL after an error.
+const Term *vector_terms(Lowering *lowering, const Term *term, size_t count);
+// It is the last use of `value`. A register wider than `type` gets the value extended.
+void write_term(Lowering *lowering, const Term *term, Type type, Operand value);
+// The same for each of several, or for none if `terms` is NULL.
+void write_terms(Lowering *lowering, const Term *terms, size_t count, Type type,
+                 const Operand *values);
+// Writes `d`, or both halves of `d|p`.
+void write_pair(Lowering *lowering, const Term *term, Type type, Operand value, Operand predicate);
+
+// arguments.c: a kernel's parameters.
+Operand read_piece(Lowering *lowering, const PtxDeclaration *parameter, uint64_t offset, Type type);
+void add_arguments(Lowering *lowering);
 
 // parameters.c: .param variables.
 
@@ -190,28 +212,10 @@ const Operand *parameter_words(Lowering *lowering, const PtxScope *scope, const 
                                unsigned *count);
 // Writes those registers, which must be done in order.
 void assign_word(Lowering *lowering, Operand word, Operand value);
-Operand new_local(Lowering *lowering, const char *name, uint64_t bytes);
-// Gives the address within a local that has the declaration's alignment, and makes room for that.
-Operand align_local(Lowering *lowering, Operand local, const PtxDeclaration *declared);
 
-// arguments.c: a kernel's parameters.
-Operand read_piece(Lowering *lowering, const PtxDeclaration *parameter, uint64_t offset, Type type);
-void add_arguments(Lowering *lowering);
+// survey.c
 
-// variables.c: globals, constants and shared variables.
-void lower_variables(Lowering *lowering);
-// The text at an address, or NULL if it is not known before the program runs.
-const char *string_at(const Lowering *lowering, Operand address);
-// What a variable or a function is called in the translation.
-const char *symbol_name(const Lowering *lowering, const PtxDeclaration *declared);
-// A variable that the translation itself needs, which is made when it is first asked for.
-Operand own_variable(Lowering *lowering, const char *name, PtxSpace space, uint64_t bytes);
-
-// positions.c
-void lower_paths(Lowering *lowering);
-void follow_location(Lowering *lowering, const PtxStatement *location);
-// Whether it is in a header of CUDA, clang or the host's C++ library.
-bool is_in_library(const Lowering *lowering, Position position);
-Position position_in_ptx(const Lowering *lowering, Span span);
+// Finds what has to be known before a function's first instruction.
+void survey_function(Lowering *lowering, const PtxFunction *function);
 
 #endif

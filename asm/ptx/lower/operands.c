@@ -1,8 +1,6 @@
 // Reads and writes an instruction's operands: registers, literals and symbols.
 #include "asm/ptx/lower/lower.h"
 
-#include "isa/floats.h"
-
 #include <string.h>
 
 const PtxDeclaration *find_declaration(Lowering *lowering, const Term *term) {
@@ -34,20 +32,6 @@ PtxRegister *find_register(Lowering *lowering, const PtxScope *scope, const Term
     VEC_PUSH(lowering->pool, &lowering->registers,
              (PtxRegister){name, .bits = declared->type->bits});
     return VEC_LAST(&lowering->registers);
-}
-
-uint64_t literal_bits(const Term *literal, Type type) {
-    bool is_integer = literal->kind == TERM_INTEGER;
-    Type written = literal->kind == TERM_F32 ? TYPE_F32 : TYPE_F64;
-    if (is_integer && (type != TYPE_F32 && type != TYPE_F64))
-        return literal->bits;
-    if (!type_table[type].is_float)
-        type = type_words(type) == 2 ? TYPE_F64 : TYPE_F32;
-    if (!is_integer && type == written)
-        return literal->bits;
-    double value =
-        is_integer ? (double)(int64_t)literal->bits : float_decode(written, literal->bits);
-    return float_encode(type, value, ROUND_NEAREST);
 }
 
 static Operand read_symbol(Lowering *lowering, const Term *term, const PtxDeclaration *declared) {

@@ -12,18 +12,6 @@
 
 #include <string.h>
 
-Operand new_local(Lowering *lowering, const char *name, uint64_t bytes) {
-    Routine *routine = lowering->routine;
-    VEC_PUSH(lowering->pool, &routine->locals, (RoutineLocal){name, .bytes = bytes});
-    return (Operand){OPERAND_LOCAL, 1, .index = routine->locals.count - 1};
-}
-
-Operand align_local(Lowering *lowering, Operand local, const PtxDeclaration *declared) {
-    uint64_t slack = declared->alignment > FRAME_ALIGNMENT ? declared->alignment - 1 : 0;
-    lowering->routine->locals.items[local.index].bytes += slack;
-    return FORMULA(lowering, TYPE_U32, "and(add(a, b), not(b))", local, number(slack));
-}
-
 static Binding *binding_of(const Lowering *lowering, const PtxDeclaration *declared) {
     return &lowering->bindings[declared->index];
 }

@@ -1,7 +1,7 @@
 // Variables in global, constant and shared memory, with their initial values.
 #include "asm/ptx/lower/lower.h"
 
-#include "asm/ptx/textures/descriptor.h"
+#include "asm/core/bounds.h"
 
 #include <string.h>
 

@@ -1,5 +1,6 @@
 // Tidies control flow: branches to branches, branches over branches, code that nothing reaches,
 // and labels that nothing names.
+#include "asm/ptx/ir/flow.h"
 #include "asm/ptx/passes/passes.h"
 
 enum { LONGEST_CHAIN = 8 }; // Of branches to branches, which may form a circle.
@@ -59,30 +60,22 @@ static void shorten(const Layout *layout, size_t at) {
 }
 
 static void remove_unreached(Pool *scratch, Routine *routine) {
-    Layout layout = layout_of(scratch, routine);
-    bool *is_reached = NEW_ARRAY(scratch, bool, layout.count);
+    routine_compact(routine);
+    Graph graph = routine_graph(scratch, routine);
+    const bool *is_reached = graph_reach(scratch, &graph, 0);
     bool *is_named = NEW_ARRAY(scratch, bool, routine->labels.count);
-    VEC(size_t) starts = {0};
-    VEC_PUSH(scratch, &starts, 0);
-    while (starts.count > 0) {
-        for (size_t at = starts.items[--starts.count]; at < layout.count && !is_reached[at]; at++) {
-            Op *op = &layout.code[at];
-            is_reached[at] = true;
-            FOR_EACH_SOURCE (source, op) {
-                if (source->kind == OPERAND_LABEL && op->opcode != OP_LABEL) {
-                    is_named[source->index] = true;
-                    VEC_PUSH(scratch, &starts, layout.places[source->index]);
-                }
-            }
-            if (op_ends_path(op))
-                break;
-        }
-    }
-    for (size_t at = 0; at < layout.count; at++) {
-        Op *op = &layout.code[at];
-        if (!is_reached[at] || (op->opcode == OP_LABEL && !is_named[op->a.index]))
+    VEC_FOR_EACH (op, &routine->code) {
+        if (!is_reached[op - routine->code.items])
             op->opcode = OP_NOP;
+        if (!op_has(op, FLAG_LEAVES))
+            continue;
+        FOR_EACH_SOURCE (source, op)
+            if (source->kind == OPERAND_LABEL)
+                is_named[source->index] = true;
     }
+    VEC_FOR_EACH (op, &routine->code)
+        if (op->opcode == OP_LABEL && !is_named[op->a.index])
+            op->opcode = OP_NOP;
 }
 
 void tidy_branches(Pool *scratch, Routine *routine) {

@@ -1,7 +1,7 @@
 // A barrier across the grid ends only if every block is resident, so CUDA refuses to launch a
 // larger grid. PTX does not say which kernels have one. Cooperative groups build it from a loop
 // that spins on a counter whose address the driver gives, so this pass looks for those two things.
-#include "asm/ptx/passes/flow.h"
+#include "asm/ptx/ir/flow.h"
 #include "asm/ptx/passes/passes.h"
 
 #include <string.h>

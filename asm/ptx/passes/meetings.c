@@ -2,7 +2,7 @@
 // so on. So a shuffle or vote with a member mask starts out ordered: it may be neither moved past
 // another nor dropped. This pass frees those of a kernel in which lanes can only meet at one and
 // the same instruction, so that the scheduler may interleave two reductions.
-#include "asm/ptx/passes/flow.h"
+#include "asm/ptx/ir/flow.h"
 #include "asm/ptx/passes/passes.h"
 
 static bool waits_for_members(const Op *op) {
@@ -20,16 +20,15 @@ static bool has_choice_of_meetings(Pool *scratch, const Routine *routine, Callee
             VEC_PUSH(scratch, &work, place - code);
         while (work.count > 0) {
             uint32_t node = work.items[--work.count];
-            for (uint32_t edge = graph.in.first[node]; edge < graph.in.first[node + 1]; edge++) {
-                uint32_t before = graph.in.targets[edge];
-                const Op *op = &code[before];
-                if (next_meeting[before] == place || waits_for_members(op) || may_call(op, meets) ||
-                    (op->opcode == OP_BARRIER && !op->is_apart))
+            FOR_EACH_PREDECESSOR (before, &graph, node) {
+                const Op *op = &code[*before];
+                if (next_meeting[*before] == place || waits_for_members(op) ||
+                    may_call(op, meets) || (op->opcode == OP_BARRIER && !op->is_apart))
                     continue;
-                if (next_meeting[before])
+                if (next_meeting[*before])
                     return true;
-                next_meeting[before] = place;
-                VEC_PUSH(scratch, &work, before);
+                next_meeting[*before] = place;
+                VEC_PUSH(scratch, &work, *before);
             }
         }
     }

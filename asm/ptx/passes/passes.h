@@ -3,7 +3,7 @@
 #ifndef ASM_PTX_PASSES_PASSES_H
 #define ASM_PTX_PASSES_PASSES_H
 
-#include "asm/ptx/routine.h"
+#include "asm/ptx/ir/routine.h"
 
 void ptx_optimize(Translation *translation);
 

@@ -1,6 +1,6 @@
 // Since Volta, a lane may spin until another lane of its warp does something. This pass finds each
 // loop that polls memory, and has it go round by `branch.yield`, which gives the others a turn.
-#include "asm/ptx/passes/flow.h"
+#include "asm/ptx/ir/flow.h"
 #include "asm/ptx/passes/passes.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 // Where values come from.
 #include "asm/ptx/passes/walk.h"
 
-#include "asm/ptx/passes/flow.h"
+#include "asm/ptx/ir/flow.h"
 
 Walk walk_begin(Pool *scratch, Routine *routine) {
     NameFacts *names = NEW_ARRAY(scratch, NameFacts, routine->names.count);

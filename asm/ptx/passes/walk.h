@@ -2,7 +2,7 @@
 #ifndef ASM_PTX_PASSES_WALK_H
 #define ASM_PTX_PASSES_WALK_H
 
-#include "asm/ptx/routine.h"
+#include "asm/ptx/ir/routine.h"
 
 typedef struct {
     uint32_t writes, reads; // When the walk began.
