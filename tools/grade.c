@@ -1,8 +1,8 @@
 // simt grade: grade submissions against an assignment. The work is done in grader/.
 #include "tools/common/console.h"
+#include "tools/grader/base/tasks.h"
 #include "tools/grader/export/export.h"
 #include "tools/grader/options.h"
-#include "tools/grader/tasks.h"
 
 static const Option grading_options[] = {
     {OPTION(GradeOptions, jobs, NUMBER, "--jobs", "N"), .alias = "-j", .least = 1, .most = 512,

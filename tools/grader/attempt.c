@@ -2,12 +2,12 @@
 
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
+#include "tools/grader/base/tasks.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/judge/judge.h"
 #include "tools/grader/keep.h"
 #include "tools/grader/sandbox/host.h"
 #include "tools/grader/sandbox/toolchains.h"
-#include "tools/grader/tasks.h"
-#include "tools/grader/tree.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -3,8 +3,8 @@
 #include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/sandbox/toolchains.h"
-#include "tools/grader/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>

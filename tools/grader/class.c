@@ -7,8 +7,8 @@
 #include "tools/common/clock.h"
 #include "tools/common/console.h"
 #include "tools/common/output_file.h"
+#include "tools/grader/base/tasks.h"
 #include "tools/grader/judge/judge.h"
-#include "tools/grader/tasks.h"
 
 #include <string.h>
 

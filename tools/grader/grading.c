@@ -1,19 +1,19 @@
 // A run of the grader from start to end, and --merge, which ends the same way.
 #include "tools/common/console.h"
 #include "tools/common/output_file.h"
+#include "tools/grader/base/digest.h"
+#include "tools/grader/base/lists.h"
+#include "tools/grader/base/overwrite.h"
+#include "tools/grader/base/tasks.h"
 #include "tools/grader/class.h"
-#include "tools/grader/digest.h"
 #include "tools/grader/intake/roster.h"
 #include "tools/grader/judge/references.h"
 #include "tools/grader/keep.h"
-#include "tools/grader/lists.h"
 #include "tools/grader/options.h"
-#include "tools/grader/overwrite.h"
 #include "tools/grader/report/gradebook.h"
 #include "tools/grader/report/report.h"
 #include "tools/grader/results/merge.h"
 #include "tools/grader/resume.h"
-#include "tools/grader/tasks.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -4,8 +4,8 @@
 #include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
-#include "tools/grader/overwrite.h"
-#include "tools/grader/tree.h"
+#include "tools/grader/base/overwrite.h"
+#include "tools/grader/base/tree.h"
 
 #include <stdio.h>
 #include <unistd.h>

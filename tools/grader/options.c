@@ -1,7 +1,7 @@
 #include "tools/grader/options.h"
 
 #include "tools/common/strings.h"
-#include "tools/grader/lists.h"
+#include "tools/grader/base/lists.h"
 
 #include <string.h>
 #include <unistd.h>

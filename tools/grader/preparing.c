@@ -1,12 +1,12 @@
 // What an instructor does before any grading: --validate, --public and --package.
 #include "tools/common/output_file.h"
+#include "tools/grader/base/overwrite.h"
+#include "tools/grader/base/tasks.h"
 #include "tools/grader/export/export.h"
 #include "tools/grader/judge/judge.h"
 #include "tools/grader/judge/references.h"
 #include "tools/grader/options.h"
-#include "tools/grader/overwrite.h"
 #include "tools/grader/report/report.h"
-#include "tools/grader/tasks.h"
 
 typedef struct {
     Pool *pool;

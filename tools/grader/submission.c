@@ -2,10 +2,10 @@
 
 #include "tools/common/clock.h"
 #include "tools/grader/attempt.h"
-#include "tools/grader/digest.h"
+#include "tools/grader/base/digest.h"
+#include "tools/grader/base/tasks.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/judge/judge.h"
-#include "tools/grader/tasks.h"
-#include "tools/grader/tree.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "tools/grader/assignment/reader.h"
 
 #include "tools/common/paths.h"
-#include "tools/grader/digest.h"
+#include "tools/grader/base/digest.h"
 #include "tools/grader/results/results.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "tools/grader/assignment/nodes.h"
 
-#include "tools/grader/digest.h"
+#include "tools/grader/base/digest.h"
 
 YamlNode *node_new(Pool *pool, Span span, YamlKind kind) {
     return node_copy(pool, &(YamlNode){kind, span, .text = ""});

@@ -3,7 +3,7 @@
 
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
-#include "tools/grader/tree.h"
+#include "tools/grader/base/tree.h"
 
 #include <sys/stat.h>
 

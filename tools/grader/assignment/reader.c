@@ -2,7 +2,7 @@
 
 #include "formats/data.h"
 #include "tools/common/paths.h"
-#include "tools/grader/digest.h"
+#include "tools/grader/base/digest.h"
 
 #include <unistd.h>
 

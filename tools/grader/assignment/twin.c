@@ -4,7 +4,7 @@
 
 #include "formats/data.h"
 #include "tools/common/strings.h"
-#include "tools/grader/digest.h"
+#include "tools/grader/base/digest.h"
 
 // Other random values change an honest program's cycles a little. Within this share the public
 // test's score stands, so that students get the score that they saw.

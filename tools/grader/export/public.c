@@ -6,9 +6,9 @@
 #include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/grader/assignment/nodes.h"
+#include "tools/grader/base/overwrite.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/export/yaml_writer.h"
-#include "tools/grader/overwrite.h"
-#include "tools/grader/tree.h"
 
 #include <string.h>
 #include <sys/stat.h>

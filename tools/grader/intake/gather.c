@@ -2,10 +2,10 @@
 
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
-#include "tools/grader/digest.h"
+#include "tools/grader/base/digest.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/intake/archive.h"
 #include "tools/grader/intake/site_names.h"
-#include "tools/grader/tree.h"
 
 #include <errno.h>
 #include <stdio.h>

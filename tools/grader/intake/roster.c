@@ -4,10 +4,10 @@
 #include "support/map.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
+#include "tools/grader/base/lists.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/intake/archive.h"
 #include "tools/grader/intake/site_names.h"
-#include "tools/grader/lists.h"
-#include "tools/grader/tree.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -1,9 +1,9 @@
 #include "tools/grader/judge/references.h"
 
-#include "tools/grader/digest.h"
+#include "tools/grader/base/digest.h"
+#include "tools/grader/base/lists.h"
+#include "tools/grader/base/tasks.h"
 #include "tools/grader/judge/compare.h"
-#include "tools/grader/lists.h"
-#include "tools/grader/tasks.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "support/map.h"
 #include "support/unicode.h"
 #include "tools/common/paths.h"
-#include "tools/grader/digest.h"
+#include "tools/grader/base/digest.h"
 
 #include <string.h>
 

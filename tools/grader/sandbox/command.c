@@ -1,12 +1,12 @@
 // Runs one command in a box, and watches it against the limits that the kernel cannot enforce.
 #include "support/arith.h"
 #include "tools/common/clock.h"
+#include "tools/grader/base/tasks.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/sandbox/enter.h"
 #include "tools/grader/sandbox/processes.h"
 #include "tools/grader/sandbox/temporary.h"
 #include "tools/grader/sandbox/toolchains.h"
-#include "tools/grader/tasks.h"
-#include "tools/grader/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,9 +1,9 @@
 #include "tools/grader/sandbox/mounts.h"
 
 #include "tools/common/paths.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/sandbox/host.h"
 #include "tools/grader/sandbox/temporary.h"
-#include "tools/grader/tree.h"
 
 #include <fcntl.h>
 #include <string.h>

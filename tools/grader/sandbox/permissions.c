@@ -6,8 +6,8 @@
 
 #include "support/map.h"
 #include "tools/common/paths.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/sandbox/view.h"
-#include "tools/grader/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>

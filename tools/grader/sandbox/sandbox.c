@@ -2,12 +2,12 @@
 #include "tools/grader/sandbox/sandbox.h"
 
 #include "tools/common/paths.h"
-#include "tools/grader/lists.h"
+#include "tools/grader/base/lists.h"
+#include "tools/grader/base/tasks.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/sandbox/host.h"
 #include "tools/grader/sandbox/toolchains.h"
 #include "tools/grader/sandbox/view.h"
-#include "tools/grader/tasks.h"
-#include "tools/grader/tree.h"
 
 #include <errno.h>
 #include <grp.h>

@@ -3,8 +3,8 @@
 #include "tools/grader/sandbox/temporary.h"
 
 #include "tools/common/paths.h"
-#include "tools/grader/lists.h"
-#include "tools/grader/tree.h"
+#include "tools/grader/base/lists.h"
+#include "tools/grader/base/tree.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

@@ -3,8 +3,8 @@
 #include "support/map.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
+#include "tools/grader/base/tree.h"
 #include "tools/grader/sandbox/toolchains.h"
-#include "tools/grader/tree.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // Short lists of strings.
-#ifndef TOOLS_GRADER_LISTS_H
-#define TOOLS_GRADER_LISTS_H
+#ifndef TOOLS_GRADER_BASE_LISTS_H
+#define TOOLS_GRADER_BASE_LISTS_H
 
 #include "support/vec.h"
 

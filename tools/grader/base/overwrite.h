@@ -1,7 +1,7 @@
 // What the grader writes replaces only an earlier file of the same kind. A slip on the command
 // line, such as `--csv *.s`, must not cost a student their work.
-#ifndef TOOLS_GRADER_OVERWRITE_H
-#define TOOLS_GRADER_OVERWRITE_H
+#ifndef TOOLS_GRADER_BASE_OVERWRITE_H
+#define TOOLS_GRADER_BASE_OVERWRITE_H
 
 #include "support/diagnostics.h"
 

@@ -1,9 +1,9 @@
-#include "tools/grader/tree.h"
+#include "tools/grader/base/tree.h"
 
 #include "support/source.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
-#include "tools/grader/digest.h"
+#include "tools/grader/base/digest.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 // Folders that students filled. Nothing here follows a link, and each copes with any depth.
-#ifndef TOOLS_GRADER_TREE_H
-#define TOOLS_GRADER_TREE_H
+#ifndef TOOLS_GRADER_BASE_TREE_H
+#define TOOLS_GRADER_BASE_TREE_H
 
 #include "support/vec.h"
 

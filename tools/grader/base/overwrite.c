@@ -1,4 +1,4 @@
-#include "tools/grader/overwrite.h"
+#include "tools/grader/base/overwrite.h"
 
 #include "tools/common/output_file.h"
 #include "tools/common/strings.h"

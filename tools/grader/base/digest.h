@@ -1,6 +1,6 @@
 // Digests tell whether an assignment, a test or a submission has changed since it was graded.
-#ifndef TOOLS_GRADER_DIGEST_H
-#define TOOLS_GRADER_DIGEST_H
+#ifndef TOOLS_GRADER_BASE_DIGEST_H
+#define TOOLS_GRADER_BASE_DIGEST_H
 
 #include "support/arith.h"
 #include "support/map.h"

@@ -1,4 +1,4 @@
-#include "tools/grader/tasks.h"
+#include "tools/grader/base/tasks.h"
 
 #include "support/vec.h"
 #include "tools/common/clock.h"

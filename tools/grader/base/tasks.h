@@ -1,7 +1,7 @@
 // Does pieces of work side by side, each in a process of its own, so that one which crashes or
 // takes all its memory harms no other.
-#ifndef TOOLS_GRADER_TASKS_H
-#define TOOLS_GRADER_TASKS_H
+#ifndef TOOLS_GRADER_BASE_TASKS_H
+#define TOOLS_GRADER_BASE_TASKS_H
 
 #include "support/text.h"
 

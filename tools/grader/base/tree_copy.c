@@ -1,5 +1,5 @@
 // Copies a submission or a build.
-#include "tools/grader/tree.h"
+#include "tools/grader/base/tree.h"
 
 #include "tools/common/output_file.h"
 #include "tools/common/paths.h"
