@@ -89,6 +89,8 @@ void help_man_page(Text *text) {
         text_printf(text, ".TP\n.B %zu\n%s\n", i, exit_status_meanings[i]);
     text_add(text, ".SH ENVIRONMENT\n.TP\n.B SIMT_CPU=generic\n"
                    "Use the portable vector code, whatever the host has. Results are the same.\n"
+                   ".TP\n.B SIMT_CPU=plain\n"
+                   "Also leave out every fast path. Results and cycles are the same.\n"
                    ".SH \"SEE ALSO\"\nThe manual and the examples are in \\fIshare/doc/simt\\fR, "
                    "under the prefix where simt was installed.\n");
 }

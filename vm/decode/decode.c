@@ -160,12 +160,6 @@ static void decode_address(const Decoder *decoder, Op *op) {
     op->offset =
         (uint32_t)op->a64_offset + (instruction->a64.index_addend << instruction->scale_shift);
     op->scale_shift = instruction->scale_shift + instruction->a64.index_shift;
-    // An index that is the same in all lanes is quicker as the base.
-    if (op->scale_shift == 0 && same_in_all_lanes(op->scaled) && !instruction->a64.is_on) {
-        RowRef base = op->base;
-        op->base = op->scaled;
-        op->scaled = base;
-    }
 }
 
 static void decode_operands(Decoder *decoder, Op *op) {

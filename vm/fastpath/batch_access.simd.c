@@ -20,10 +20,9 @@ ALWAYS_INLINE bool all_repeat(const Pattern *pattern, AddressForm form, const Ro
 
 // The usual case of an AccessRepeater, built for each spread: every lane of every warp acts, and
 // the base is the same in all.
-ALWAYS_INLINE unsigned move_all(const Op *op, const Pattern *pattern, uint8_t *lowest,
-                                const RowTable *tables, unsigned count, OpKind kind,
-                                Spread spread) {
-    const AddressForm form = address_form(op);
+ALWAYS_INLINE unsigned move_all(const Op *op, AddressForm form, const Pattern *pattern,
+                                uint8_t *lowest, const RowTable *tables, unsigned count,
+                                OpKind kind, Spread spread) {
     const RowRef moved = kind == KIND_LOAD ? (RowRef){ROWS_WARP, op->d.offset} : op->a;
     const ValidRange range = pattern->range;
     uint32_t base = row_at(tables, form.base)->lane[0] + form.offset;
@@ -74,16 +73,20 @@ ALWAYS_INLINE unsigned repeat_access(Runner *runner, const Op *op, Warp *const *
     uint8_t *lowest = pattern->space == SPACE_SHARED
                           ? shared_memory_at(warps[0], pattern->range.lowest)
                           : pattern->access.memory;
+    AddressForm form = address_form(op);
+    if (form.shift == 0 &&
+        same_in_all_lanes(form.scaled)) // A pointer in a register, with no index.
+        form = (AddressForm){form.scaled, form.base, 0, form.offset};
     uint64_t done;
-    if (pattern->space == SPACE_LOCAL || !same_in_all_lanes(op->base) ||
-        !all_repeat(pattern, address_form(op), tables, acting, count))
+    if (pattern->space == SPACE_LOCAL || !same_in_all_lanes(form.base) ||
+        !all_repeat(pattern, form, tables, acting, count))
         done = move_some(op, pattern, lowest, warps, acting, count, kind);
     else if (pattern->spread == SPREAD_ROW)
-        done = move_all(op, pattern, lowest, tables, count, kind, SPREAD_ROW);
+        done = move_all(op, form, pattern, lowest, tables, count, kind, SPREAD_ROW);
     else if (pattern->spread == SPREAD_COMPACT)
-        done = move_all(op, pattern, lowest, tables, count, kind, SPREAD_COMPACT);
+        done = move_all(op, form, pattern, lowest, tables, count, kind, SPREAD_COMPACT);
     else
-        done = move_all(op, pattern, lowest, tables, count, kind, SPREAD_ANYHOW);
+        done = move_all(op, form, pattern, lowest, tables, count, kind, SPREAD_ANYHOW);
 
     access_count(&pattern->access, (RequestKind)kind, done, &runner->counts);
     return (unsigned)done;

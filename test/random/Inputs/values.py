@@ -5,7 +5,7 @@ import sys
 from random_programs import generate, run
 from thread_evaluator import evaluate
 
-OTHER_BUILDS = [{"SIMT_CPU": "generic"}, {"SIMT_CPU": "avx2"}]
+OTHER_BUILDS = [{"SIMT_CPU": cpu} for cpu in ("generic", "avx2", "plain")]
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder")
@@ -21,7 +21,7 @@ for seed in range(*arguments.seeds):
     program = generate(seed, arguments.live, arguments.registers, calls=not arguments.no_calls)
     expected = evaluate(program)
     modes = [([], None), (["--fast"], None),
-             ([], OTHER_BUILDS[seed % 2]), (["--fast"], OTHER_BUILDS[1 - seed % 2])]
+             ([], OTHER_BUILDS[seed % 3]), (["--fast"], OTHER_BUILDS[(seed + 1) % 3])]
     trials = [(limit, mode) for limit in limits for mode in modes]
     if len(limits) > 1:
         trials.append((17 + seed * 7 % 24, modes[1]))  # Odd limits leave half a pair over.

@@ -7,6 +7,7 @@ import argparse
 import itertools
 import json
 import math
+import os
 import random
 import re
 import subprocess
@@ -79,10 +80,11 @@ class Case:
         self.machine.write_text(description)
         self.source.write_text(random_program(rng, read_machine(description), crowded))
 
-    def run(self, *options, statuses=(0,)):
+    def run(self, *options, statuses=(0,), cpu="host"):
         command = [self.simt, "run", self.source, "--machine", self.machine, "--json", self.json,
                    "--quiet", *options]
-        result = subprocess.run(command, capture_output=True, text=True)
+        result = subprocess.run(command, capture_output=True, text=True,
+                                env={**os.environ, "SIMT_CPU": cpu})
         if result.returncode not in statuses:
             raise Disagreement(f"{' '.join(options)} exits with {result.returncode}: "
                                + result.stderr[-600:])
@@ -91,9 +93,10 @@ class Case:
     def compare(self):
         gpu = GPU(read_machine(self.machine.read_text()), Program(self.source.read_text()))
         gpu.run_program()
-        for options in (["--trace"], ["--jobs=1"], ["--jobs=3"]):
-            result, statistics = self.run(*options)
-            if "--trace" in options:
+        for option, cpu in (("--trace", "host"), ("--jobs=1", "host"), ("--jobs=3", "host"),
+                            ("--trace", "plain")):
+            result, statistics = self.run(option, cpu=cpu)
+            if option == "--trace":
                 compare_traces(gpu.trace, result.stderr)
             compare_statistics(gpu.statistics(), statistics)
             compare_output(gpu.output(), result.stdout)

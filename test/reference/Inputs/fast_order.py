@@ -1,11 +1,10 @@
 """Checks that a fast run has one order, whether its warps issue together or one at a time.
 
-The programs are racy, so any other order shows in their output. A trace makes warps issue one at a
-time, and a limit cuts a round short.
+The programs are racy, so any other order shows in their output. The plain model and a trace both
+make warps issue one at a time, and a limit cuts a round short.
 """
 import argparse
 import json
-import os
 import random
 import re
 import subprocess
@@ -17,25 +16,26 @@ from compare import Case, Disagreement, compare_output, compare_statistics
 
 def compare_with_trace(case, *options, statuses=(0,)):
     """Gives the masks in the trace."""
-    traced, expected = case.run("--fast", "--trace", *options, statuses=statuses)
+    traced, expected = case.run("--fast", "--trace", *options, statuses=statuses, cpu="plain")
+    watched, _ = case.run("--fast", "--trace", *options, statuses=statuses)
+    compare_output(traced.stderr, watched.stderr)
     masks = re.findall(r"^ *0 +\d+ +\d+ ([0-9a-f]{8})", traced.stderr, re.MULTILINE)
     totals = {"warp_instructions": len(masks),
               "thread_instructions": sum(bin(int(mask, 16)).count("1") for mask in masks)}
     for cpu in "host", "avx2", "generic":
-        os.environ["SIMT_CPU"] = cpu
-        result, statistics = case.run("--fast", *options, statuses=statuses)
+        result, statistics = case.run("--fast", *options, statuses=statuses, cpu=cpu)
         compare_statistics({**expected, **totals}, statistics)
         compare_output(traced.stdout, result.stdout)
     return masks
 
 
 def compare_profiles(case):
-    """Alone, the profiler is told of a round at a time. Beside a trace, it hears of each warp."""
+    """The fast path tells the profiler of a round at a time, and the plain model of each warp."""
     command = [case.simt, "profile", case.source, "--machine", case.machine, "--fast", "--json",
                case.json]
     profiles = []
-    for options in ["--trace"], []:
-        subprocess.run([*command, *options], check=True, capture_output=True)
+    for cpu in "plain", "host":
+        subprocess.run(["env", f"SIMT_CPU={cpu}", *command], check=True, capture_output=True)
         profiles.append(json.loads(case.json.read_text()))
     compare_statistics(*profiles)
 
