@@ -126,6 +126,14 @@ static void write_register(WarpCheck *warp, unsigned row, const Provenance *valu
         warp->pointers &= ~row_bit(row);
 }
 
+// No offset may be negative, and neither may the room that it leaves.
+static inline bool all_inside(const Row *address, uint32_t start, uint32_t size, uint32_t bytes) {
+    uint32_t signs = 0;
+    for (unsigned lane = 0; lane < WARP_LANES; lane++)
+        signs |= (address->lane[lane] - start) | (start + size - bytes - address->lane[lane]);
+    return signs >> 31 == 0;
+}
+
 // A load or an atomic may have been widened past the end of an array, so only its first byte must
 // be inside.
 static void check_address(RunnerCheck *check, const InstructionFacts *facts) {
@@ -141,14 +149,10 @@ static void check_address(RunnerCheck *check, const InstructionFacts *facts) {
     }
     uint32_t bytes = check->issue->op->kind == KIND_STORE ? access->bytes : 1;
     for (const Array *array = address.arrays; array < address.arrays + address.count; array++) {
-        uint32_t start = array->start, last = array->bytes - bytes, signs = last;
-        // In the usual case no lane is before the start or after the last place, and this shows it.
-        for (unsigned lane = 0; lane < WARP_LANES; lane++)
-            signs |= (access->address.lane[lane] - start) |
-                     (last - (access->address.lane[lane] - start));
-        LaneMask lanes = array->lanes & access->mask & ~access->lanes[SPACE_GLOBAL];
-        FOR_EACH_LANE (lane, signs >> 31 ? lanes : 0)
-            if (array->bytes < bytes || access->address.lane[lane] - start > last)
+        if (all_inside(&access->address, array->start, array->bytes, bytes))
+            continue;
+        FOR_EACH_LANE (lane, array->lanes & access->mask & ~access->lanes[SPACE_GLOBAL])
+            if ((uint64_t)(access->address.lane[lane] - array->start) + bytes > array->bytes)
                 found_out_of_bounds(check, lane, array);
     }
 }
@@ -174,7 +178,7 @@ static void move_stack_words(RunnerCheck *check, const InstructionFacts *facts) 
     }
 }
 
-__attribute__((flatten)) void bounds_follow(RunnerCheck *check, const InstructionFacts *facts) {
+static __attribute__((noinline)) void follow(RunnerCheck *check, const InstructionFacts *facts) {
     const Issue *issue = check->issue;
     WarpCheck *warp = check->warp;
     if (issue->access && (issue->access->mask & ~issue->access->lanes[SPACE_GLOBAL]))
@@ -189,4 +193,17 @@ __attribute__((flatten)) void bounds_follow(RunnerCheck *check, const Instructio
                            word < computed ? &results[word] : &no_pointers, issue->acting);
     if (issue->access && issue->access->lanes[SPACE_LOCAL])
         move_stack_words(check, facts);
+}
+
+// Most accesses name their shared array and stay inside it, and have no pointers to follow.
+void bounds_follow(RunnerCheck *check, const InstructionFacts *facts) {
+    const Access *access = check->issue->access;
+    const Operand *offset = &issuing(check)->operands[SLOT_OFFSET];
+    if (access && offset->kind == OPERAND_VARIABLE && !(check->warp->pointers & facts->rows) &&
+        !access->lanes[SPACE_LOCAL]) {
+        const Variable *array = &check->program->variables.items[offset->index];
+        if (all_inside(&access->address, array->address, array->bytes, access->bytes))
+            return;
+    }
+    follow(check, facts);
 }

@@ -69,14 +69,17 @@ static void follow_unset_bits(Exchange *exchange) {
     }
 }
 
-// Whether the whole warp is at one instruction, none of whose registers has an unset bit.
+// Whether the whole warp is at one instruction, none of whose sources has an unset bit.
 static bool is_all_set(const RunnerCheck *check, const Meeting *meeting) {
     if (meeting->members.lanes != ALL_LANES)
         return false;
-    bool is_one = true;
+    bool is_set = true;
     for (unsigned lane = 0; lane < WARP_LANES; lane++)
-        is_one &= meeting->at[lane] == meeting->at[0];
-    return is_one && !(check->warp->maybe_unset & check->facts[meeting->at[0]->index].rows);
+        is_set &= meeting->at[lane] == meeting->at[0];
+    const InstructionFacts *facts = &check->facts[meeting->at[0]->index];
+    for (unsigned i = 0; i < facts->read_count; i++)
+        is_set &= !check->warp->registers[facts->read[i]].lanes;
+    return is_set;
 }
 
 static void check_mask(Exchange *exchange) {
@@ -95,8 +98,12 @@ void exchange_check_meeting(RunnerCheck *check, const Meeting *meeting) {
     Exchange exchange = {check, meeting, {.warp = meeting->warp, op, lanes, lanes}};
     check->issue = &exchange.issue;
     check_mask(&exchange);
-    if (op->compute && !is_all_set(check, meeting))
+    if (op->compute && !is_all_set(check, meeting)) {
         follow_unset_bits(&exchange);
+    } else {
+        unset_clear_result(check);
+        unset_review_result(check, &check->facts[op->index]);
+    }
     check->issue = issue;
 }
 

@@ -126,7 +126,10 @@ static inline void check_action(RunnerCheck *check, const InstructionFacts *fact
         if (check->launch->checks_calls && issue->op->kind != KIND_LOAD)
             convention_store(check);
     } else if (facts->crosses && issuing(check)->opcode != OP_MMA) {
-        if (!issue->op->syncs) // One with a member mask is checked when its lanes meet.
+        // One with a member mask is checked when its lanes meet.
+        if (!issue->op->syncs && !suspect && issue->acting == ALL_LANES)
+            unset_clear_result(check);
+        else if (!issue->op->syncs)
             exchange_check_issue(check);
     } else if (issue->op->compute) {
         if (suspect & issue->acting)
