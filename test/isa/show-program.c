@@ -1,7 +1,7 @@
 // Assembles a file and prints what the toolchain works out about it, which no command shows.
 //
-//     show-program rejoins FILE   For each function, each jump's rejoining point: "3>7 5>end".
-//     show-program needs FILE     For each launch, what it needs from an SM.
+//     show-program reconverges FILE   For each function, each jump's reconvergence point: "3>7
+//     5>end". show-program needs FILE     For each launch, what it needs from an SM.
 #include "asm/assemble.h"
 #include "isa/flow.h"
 #include "isa/layout.h"
@@ -9,19 +9,19 @@
 #include <stdio.h>
 #include <string.h>
 
-static void show_rejoins(Pool *pool, const Program *program) {
-    uint32_t *rejoin = NEW_ARRAY(pool, uint32_t, program->code.count);
+static void show_reconverges(Pool *pool, const Program *program) {
+    uint32_t *reconverge = NEW_ARRAY(pool, uint32_t, program->code.count);
     VEC_FOR_EACH (function, &program->functions) {
-        flow_find_reconvergence(pool, program, function, rejoin);
+        flow_find_reconvergence(pool, program, function, reconverge);
         printf("%s:", function->name);
         for (uint32_t i = function->first; i < function->end; i++) {
             Opcode opcode = program->code.items[i].opcode;
             if (opcode != OP_BRANCH && opcode != OP_SWITCH)
                 continue;
-            if (rejoin[i] == NO_INDEX)
+            if (reconverge[i] == NO_INDEX)
                 printf(" %u>end", i - function->first);
             else
-                printf(" %u>%u", i - function->first, rejoin[i] - function->first);
+                printf(" %u>%u", i - function->first, reconverge[i] - function->first);
         }
         printf("\n");
     }
@@ -54,8 +54,8 @@ int main(int count, char **arguments) {
     }
     if (!program)
         fputs(text_string(&diagnostics.text), stderr);
-    else if (strcmp(arguments[1], "rejoins") == 0)
-        show_rejoins(pool, program);
+    else if (strcmp(arguments[1], "reconverges") == 0)
+        show_reconverges(pool, program);
     else
         show_needs(pool, program);
     pool_destroy(pool);

@@ -33,24 +33,8 @@ static StackEntry *find_ready(const Warp *warp) {
     return NULL;
 }
 
-// The next point at which lanes that start from an entry can wait for its other lanes. They get at
-// least as far as one write, one call or one `if` or loop, which may be what the others wait for.
-static const Op *next_reconvergence_point(const StackEntry *entry) {
-    for (const Op *op = entry->pc; op != entry->reconverge_at && !op_is_end(op); op++) {
-        const Instruction *instruction = op->instruction;
-        if (instruction_has(instruction, FLAG_WRITES) || instruction->opcode == OP_CALL)
-            return op + 1;
-        if (op->reconverge_at)
-            return op->reconverge_at;
-        if (instruction_has(instruction, FLAG_LEAVES) &&
-            (op->pauses || !instruction_is_guarded(instruction)))
-            break;
-    }
-    return entry->reconverge_at;
-}
-
-// Whether some code has what usually releases a lock: an exchange with 0, or an atomic that comes
-// straight after a fence. A wrong guess costs only time.
+// Whether some code has what usually releases a lock: an exchange with 0, or an atomic or relaxed
+// store straight after a fence. A wrong guess costs only time.
 static bool unlocks(const Op *op, const Op *end, bool follows_calls) {
     for (bool fenced = false; op != end && !op_is_end(op); op++) {
         const Instruction *instruction = op->instruction;
@@ -58,12 +42,34 @@ static bool unlocks(const Op *op, const Op *end, bool follows_calls) {
         bool clears = instruction->opcode == OP_ATOM_EXCH && value->kind == OPERAND_CONSTANT &&
                       value->bits == 0;
         bool calls = follows_calls && instruction->opcode == OP_CALL && op->target;
-        if (clears || (fenced && op->kind == KIND_ATOMIC) ||
-            (calls && unlocks(op->target, NULL, false)))
+        bool signals = op->kind == KIND_ATOMIC || instruction->opcode == OP_STORE_RELAXED;
+        if (clears || (fenced && signals) || (calls && unlocks(op->target, NULL, false)))
             return true;
         fenced = instruction->opcode == OP_FENCE || (fenced && op->compute);
     }
     return false;
+}
+
+// The next point at which lanes that start from an entry can wait for its other lanes. They get as
+// far as an unlock that lies straight ahead, or else one write, one call, or one `if` or loop,
+// since that may be what the others are waiting for.
+static const Op *next_reconvergence_point(const StackEntry *entry) {
+    const Op *start = entry->pc, *after_first_write = NULL;
+    for (const Op *op = start; op != entry->reconverge_at && !op_is_end(op); op++) {
+        const Instruction *instruction = op->instruction;
+        if (instruction_has(instruction, FLAG_WRITES) || instruction->opcode == OP_CALL) {
+            if (unlocks(start, op + 1, true))
+                return op + 1;
+            start = op + 1;
+            after_first_write = after_first_write ? after_first_write : start;
+        } else if (op->reconverge_at) {
+            return after_first_write ? after_first_write : op->reconverge_at;
+        } else if (instruction_has(instruction, FLAG_LEAVES) &&
+                   (op->pauses || !instruction_is_guarded(instruction))) {
+            break;
+        }
+    }
+    return after_first_write ? after_first_write : entry->reconverge_at;
 }
 
 // Puts an entry for that next point under this one, and gives this one's new place.

@@ -1,11 +1,11 @@
 """Writes a kernel of 200,000 instructions, in a shape that is hard on a flow analysis, and checks
-every rejoining point. A recursive search would overflow its stack on these."""
+every reconvergence point. A recursive search would overflow its stack on these."""
 import subprocess
 import sys
 
 shape, path = sys.argv[1:]
 if shape == "nested":
-    # Branch i skips to the i-th nop from the end, and rejoins there.
+    # Branch i skips to the i-th nop from the end, and reconverges there.
     n = 100000
     lines = [f"@r0 branch e{i}" for i in range(n)] + [f"e{i}: nop" for i in reversed(range(n))]
     wanted = [f"{i}>{2 * n - 1 - i}" for i in range(n)]
@@ -23,5 +23,5 @@ else:
     wanted = [f"0>{3 * n + 2}"] + [f"{3 * i + 1}>{3 * i + 4}" for i in range(n)]
 with open(path, "w") as source:
     source.write("\n".join(lines))
-got = subprocess.check_output(["show-program", "rejoins", path], text=True).split()[1:]
-sys.exit(None if got == wanted else f"the rejoining points of '{shape}' are wrong")
+got = subprocess.check_output(["show-program", "reconverges", path], text=True).split()[1:]
+sys.exit(None if got == wanted else f"the reconvergence points of '{shape}' are wrong")

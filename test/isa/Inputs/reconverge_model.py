@@ -1,4 +1,4 @@
-"""Works out rejoining points from docs/divergence.md by brute force, with sets of instructions,
+"""Works out reconvergence points from docs/divergence.md by brute force, with sets of instructions,
 and compares them with the toolchain's on seeded random kernels."""
 import random
 import subprocess
@@ -98,7 +98,7 @@ class Kernel:
             ways[node] = [target for target in ways[node] if target in ending]
         return ways, headers
 
-    def rejoins(self):
+    def reconverges(self):
         ways, headers = self.ways()
         ends = set(headers) | {GONE}
         found = []
@@ -139,9 +139,9 @@ def main(path, count):
     with open(path, "w") as source:
         source.writelines(f".kernel k{i}()\n{kernel.text()}" for i, kernel in enumerate(kernels))
         source.write(".launch k0<<<1, 1>>>()\n")
-    lines = subprocess.check_output(["show-program", "rejoins", path], text=True).splitlines()
+    lines = subprocess.check_output(["show-program", "reconverges", path], text=True).splitlines()
     for i, kernel in enumerate(kernels):
-        wanted = f"k{i}:{kernel.rejoins()}"
+        wanted = f"k{i}:{kernel.reconverges()}"
         if lines[i] != wanted:
             sys.exit(f"{kernel.text()}wanted {wanted}\ngot    {lines[i]}")
     print(f"{len(lines)} kernels agree")
