@@ -77,6 +77,10 @@ bool value_to_operand(Assembler *as, Value value, Type type, Location at, Operan
     *operand = (Operand){.kind = OPERAND_CONSTANT, .words = type_words(type)};
     if (value.kind == VALUE_ERROR)
         return false;
+    // An operand keeps only 32 bits of what is added to a symbol, so a wider sum is made now.
+    if (value.kind == VALUE_ADDRESS && type_table[type].bits == 64 && !type_table[type].is_float &&
+        value.integer != (int32_t)value.integer)
+        return value_to_operand(as, value_as_number(as, value, at), type, at, operand);
     if (value.kind == VALUE_ADDRESS)
         return address_operand(as, value, type, at, operand);
     if (!type_table[type].is_float)

@@ -82,8 +82,11 @@ void launch_read_arguments(Assembler *as, const StepSyntax *step, const Function
         const Parameter *parameter = &each->parameter;
         Value value = evaluate(as, argument);
         Operand operand;
-        if (!value_to_operand(as, value, passed_as(as, parameter, value, argument->at),
-                              argument->at, &operand)) {
+        Type type = passed_as(as, parameter, value, argument->at);
+        // An instruction's address wraps at 32 bits, but an argument must fit.
+        if (value.kind == VALUE_ADDRESS && !type_table[type].is_float && !value_fits(value, 32))
+            value = value_as_number(as, value, argument->at);
+        if (!value_to_operand(as, value, type, argument->at, &operand)) {
             if (value.kind != VALUE_ERROR)
                 hint_signature(as, kernel);
             continue;

@@ -132,8 +132,8 @@ static Operand call_function(Lowering *lowering, const CallSyntax *call, const P
     for (size_t i = 0; i < call->arguments.count; i++)
         add_argument(lowering, &arguments, &call->arguments.items[i],
                      callee ? callee->parameters.items[i] : NULL);
-    Op op = {OP_CALL, .a = read_term(lowering, call->callee, TYPE_U32), .list = arguments.items,
-             .list_count = arguments.count};
+    Operand target = narrow_pointer(lowering, read_pointer(lowering, call->callee));
+    Op op = {OP_CALL, .a = target, .list = arguments.items, .list_count = arguments.count};
     if (result_words > 0 && result_words <= MAX_RESULT_WORDS)
         return add_value(lowering, op, result_words);
     add_op(lowering, op);

@@ -66,8 +66,11 @@ void lower_cvta(Lowering *lowering) {
     if (is_name(address))
         lowering->routine->names.items[address.index].is_pointer = true;
     // Only the low word of such an address counts, and here it would look negative to a cvt.s64.
-    if (makes_generic && (space == PTX_SHARED || space == PTX_LOCAL))
-        address = FORMULA(lowering, type, "cvt.T.u32(a)", operand_part(address, 0, 1));
+    if (space == PTX_SHARED || space == PTX_LOCAL) {
+        Operand low =
+            makes_generic ? operand_part(address, 0, 1) : narrow_pointer(lowering, address);
+        address = FORMULA(lowering, type, "cvt.T.u32(a)", low);
+    }
     write_term(lowering, term_at(lowering, 0), type, address);
 }
 

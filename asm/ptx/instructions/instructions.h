@@ -59,6 +59,12 @@ void lower_copies_arrive(Lowering *lowering);
 void lower_ld(Lowering *lowering);
 void lower_st(Lowering *lowering);
 void lower_isspacep(Lowering *lowering);
+// The low word of a pointer, for a use that takes no more. If the high word is not zero, it faults.
+Operand narrow_pointer(Lowering *lowering, Operand pointer);
+// A register or a symbol with all the words that it has.
+Operand read_pointer(Lowering *lowering, const Term *term);
+// An address in shared memory, which is a generic one unless the instruction names the space.
+Operand read_shared_address(Lowering *lowering, const Term *term);
 
 // printf.c
 Operand lower_vprintf(Lowering *lowering, Operand address, Operand buffer);

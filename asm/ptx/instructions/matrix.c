@@ -49,7 +49,7 @@ void lower_matrix_move(Lowering *lowering) {
     unsigned count = 1U << size;
     const Term *terms = vector_terms(lowering, term_at(lowering, stores), count);
     gather_lanes(lowering);
-    Operand rows = read_address(lowering, term_at(lowering, !stores)), words[4];
+    Operand rows = read_shared_address(lowering, term_at(lowering, !stores)), words[4];
     for (unsigned i = 0; terms && i < count; i++) {
         if (stores)
             store_matrix(lowering, rows, i, transposes, read_term(lowering, &terms[i], TYPE_U32));

@@ -35,7 +35,7 @@ static void lower_arrive(Lowering *lowering, bool drops) {
     bool has_count = lowering->statement->operands.count > 2;
     if (!expect_shape(lowering, 1, 2 + has_count))
         return;
-    Operand barrier = read_address(lowering, term_at(lowering, 1));
+    Operand barrier = read_shared_address(lowering, term_at(lowering, 1));
     Operand count = has_count ? read_term(lowering, term_at(lowering, 2), TYPE_U32) : number(1);
     write_term(lowering, term_at(lowering, 0), TYPE_U32, arrive(lowering, barrier, count, drops));
 }
@@ -48,7 +48,7 @@ static void lower_wait(Lowering *lowering) {
     if (!expect_shape(lowering, 1, 3 + has_time_limit))
         return;
     Operand phase = read_term(lowering, term_at(lowering, 2), TYPE_U32);
-    Operand barrier = read_address(lowering, term_at(lowering, 1));
+    Operand barrier = read_shared_address(lowering, term_at(lowering, 1));
     Operand now = add_to_counter(lowering, barrier, number(0), NO_OPERAND);
     Operand is_over = FORMULA(lowering, TYPE_U32, differs, now, phase, number(COUNT_BITS));
     add_op(lowering, (Op){OP_ASYNC_PASS, .guard = is_over, .a = barrier});
@@ -60,7 +60,8 @@ static void lower_init(Lowering *lowering) {
         return;
     Operand count = read_term(lowering, term_at(lowering, 1), TYPE_U32);
     Operand both = pack_words(lowering, (Operand[]){count, count}, 2);
-    add_store(lowering, PTX_SHARED, TYPE_U64, read_address(lowering, term_at(lowering, 0)), both);
+    add_store(lowering, PTX_SHARED, TYPE_U64, read_shared_address(lowering, term_at(lowering, 0)),
+              both);
 }
 
 void lower_mbarrier(Lowering *lowering) {
@@ -87,7 +88,7 @@ void lower_copies_arrive(Lowering *lowering) {
     take_all(lowering, "arrive shared shared::cta");
     if (!expect_shape(lowering, 1, 1))
         return;
-    Operand barrier = read_address(lowering, term_at(lowering, 0));
+    Operand barrier = read_shared_address(lowering, term_at(lowering, 0));
     add_op(lowering, (Op){OP_ASYNC_TIE, .a = barrier});
     if (take_modifier(lowering, "noinc"))
         arrive(lowering, barrier, number(1), false);

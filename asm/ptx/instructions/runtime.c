@@ -25,13 +25,14 @@ static void lower_assertfail(Lowering *lowering, const Term *arguments) {
     add_op(lowering, (Op){OP_TRAP, .text = text_string(&message)});
 }
 
-// A call to simt/runtime.s, whose one argument has 32 bits. Whatever is too large for those is too
-// large for the heap as well, both as a size and as an address.
-static Op heap_call(Lowering *lowering, const char *function, const Term *term) {
+static Operand wide_argument(Lowering *lowering, const Term *term) {
     unsigned count;
     const Operand *words = parameter_words(lowering, lowering->statement->scope, term, &count);
-    Operand argument =
-        FORMULA(lowering, TYPE_U32, "select(b, -1, a)", words[0], count > 1 ? words[1] : number(0));
+    return pack_words(lowering, (Operand[]){words[0], count > 1 ? words[1] : number(0)}, 2);
+}
+
+// A call to simt/runtime.s, whose one argument has 32 bits.
+static Op heap_call(Lowering *lowering, const char *function, Operand argument) {
     lowering->translation->uses_heap = true;
     return (Op){OP_CALL, .text = function,
                 .list = pool_copy(lowering->pool, &argument, sizeof argument), .list_count = 1};
@@ -55,11 +56,16 @@ bool lower_runtime_call(Lowering *lowering, const PtxFunction *callee, const Ter
         return true;
     }
     if (strcmp(name, "malloc") == 0 && arguments->count == 1) {
-        *result = add_value(lowering, heap_call(lowering, "simt.malloc", given), 1);
+        // A size that is too large for 32 bits is too large for the heap as well.
+        Operand size = wide_argument(lowering, given);
+        size = FORMULA(lowering, TYPE_U32, "select(b, -1, a)", operand_part(size, 0, 1),
+                       operand_part(size, 1, 1));
+        *result = add_value(lowering, heap_call(lowering, "simt.malloc", size), 1);
         return true;
     }
     if (strcmp(name, "free") == 0 && arguments->count == 1) {
-        add_op(lowering, heap_call(lowering, "simt.free", given));
+        Operand block = narrow_pointer(lowering, wide_argument(lowering, given));
+        add_op(lowering, heap_call(lowering, "simt.free", block));
         return true;
     }
     return false;

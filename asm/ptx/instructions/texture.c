@@ -39,7 +39,7 @@ static Operand call_library(Lowering *lowering, const char *name, bool has_resul
                  (Operand[MAX_LIBRARY_ARGUMENTS]){__VA_ARGS__})
 
 static Operand read_handle(Lowering *lowering, const Term *term) {
-    Operand handle = read_term(lowering, term, TYPE_U32);
+    Operand handle = narrow_pointer(lowering, read_pointer(lowering, term));
     if (is_name(handle))
         lowering->routine->names.items[handle.index].is_pointer = true;
     return handle;
@@ -149,7 +149,8 @@ void lower_txq(Lowering *lowering) {
         lower_refuse(lowering, NULL);
         return;
     }
-    Operand handle = read_address(lowering, term_at(lowering, 1));
+    Operand handle =
+        narrow_pointer(lowering, read_address_in(lowering, PTX_GENERIC, term_at(lowering, 1)));
     CALL(lowering, "check", false, handle, number(0), number(0));
     write_term(lowering, term_at(lowering, 0), TYPE_U32,
                add_load(lowering, PTX_CONSTANT, TYPE_U32,

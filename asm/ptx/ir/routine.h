@@ -19,6 +19,7 @@ typedef struct {
     bool guard_negated, flushes, is_apart;
     A64 a64;
     bool is_ordered; // An access, a shuffle or a vote that keeps its place among the others.
+    bool is_probe;   // A load that is there only to fault, guarded by its address's high word.
     PtxSpace space;  // Of a memory access. PTX_CONSTANT if nothing writes what it reads.
     union {
         Operand slots[SLOT_COUNT];

@@ -37,6 +37,8 @@ static bool spread_needs(Routine *routine, uint8_t *needs) {
             if (op->a64.is_on && (source == &op->base || source == &op->index) &&
                 source->words == 2)
                 need = NEEDED_BY_ADDRESSES;
+            if (op->is_probe && source == &op->guard)
+                need = NEEDED_BY_ADDRESSES;
             // A source that is itself a high word needs to be there, whatever it is for.
             bool is_dropped = op->opcode == OP_PACK && source != op->list;
             if (need == NEEDED_BY_NOTHING && is_name(*source) && !is_dropped)

@@ -138,7 +138,7 @@ static void note_elements(const Inference *inference, Elements *elements, const 
 }
 
 static void note_uses(const Inference *inference, const Op *op) {
-    Operand root = origin_of(inference, op->base).root;
+    Operand root = op->is_probe ? NO_OPERAND : origin_of(inference, op->base).root;
     if (root.kind == OPERAND_VARIABLE)
         note_elements(inference, &inference->data[root.index], op);
     if (root.kind == OPERAND_ARGUMENT && root.words == 2) {
