@@ -1,4 +1,5 @@
-// Instructions decoded once, into the form in which they run.
+// An instruction, decoded once into the form in which it runs. Each operand names a Row, which is
+// one word for each lane (vm/lanes/row.h).
 #ifndef VM_DECODE_OP_H
 #define VM_DECODE_OP_H
 
@@ -19,7 +20,7 @@ typedef unsigned AccessRepeater(Runner *runner, const Op *op, Warp *const *warps
                                 const RowTable *tables, const LaneMask *acting, unsigned count);
 
 typedef enum {
-    KIND_LOAD, // These three are in the order of RequestKind.
+    KIND_LOAD,
     KIND_STORE,
     KIND_ATOMIC,
     KIND_COMPUTE,         // Its lane function is all that it does.
@@ -37,16 +38,16 @@ typedef enum { TIMED_ARITHMETIC, TIMED_SHUFFLE, TIMED_ACCESS, TIMED_CONTROL, TIM
 enum { USUAL_AWAITED = 4 };
 
 struct Op {
-    LaneFunction *compute;
+    LaneFunction *compute; // What it computes in each lane, if anything.
     Executor *execute;
-    AccessRepeater *repeat_access; // NULL unless it loads or stores one word.
+    AccessRepeater *repeat_access; // For vm/fastpath/, if it loads or stores one word.
     union {
         Operands operands;
         struct {
-            RowRef d, a, b, c;
+            RowRef d, a, b, c; // The destination and the sources.
         };
     };
-    uint8_t kind;
+    uint8_t kind;     // An OpKind.
     bool needs_setup; // It has a guard or reads smClock.
     bool reads_clock : 1;
     bool polls : 1;       // It is of the kind with which one warp waits for another.
@@ -56,23 +57,24 @@ struct Op {
     bool only_computes; // It computes a result in every active lane, and can do nothing else.
     uint16_t flops;
 
-    RowRef guard;
+    RowRef guard;        // Its guard predicate; a row of zeros, negated, if it has none.
     LaneMask guard_flip; // The lanes that act are those where the guard is non-zero, xor this.
     uint32_t index;      // Its place in the program's code.
-    RowRef base;
+    RowRef base;         // An address is base + (scaled << scale_shift) + offset.
     union {
         RowRef scaled, mask; // An address's index, or a member mask.
     };
     uint32_t offset;
 
     // For the timing model. Registers go by their scoreboard_entry; 0 stands for none.
-    uint32_t busy, latency;
-    uint16_t awaited[USUAL_AWAITED];
+    uint32_t busy,
+        latency; // The cycles until its unit is free again, and until its result is there.
+    uint16_t awaited[USUAL_AWAITED]; // The registers that it names. Few have `more_awaited`.
     uint16_t more_awaited_count;
-    uint16_t result;
+    uint16_t result; // The first register that it writes.
     uint8_t result_words;
-    uint8_t unit, timed_as;
-    bool pauses;
+    uint8_t unit, timed_as; // A Unit (int, f32, f64, sfu, branch, tensor or memory), and a TimedAs.
+    bool pauses;            // The warp waits out its latency, as after a branch.
 
     uint32_t function;
     uint64_t rows_soon;      // Of the warp's first 64 rows, those that it and the next few name.

@@ -76,7 +76,7 @@ ALWAYS_INLINE bool meets_pending_writes(const Runner *runner) {
     if (l1->sets > 0) // A later warp will probably want this set.
         __builtin_prefetch(cache_set_of(l1, access->lines->line + 2 * access->line_count).marks);
     for (unsigned i = 0; runner->pending->list.count > 0 && i < access->line_count; i++)
-        if (pending_may_write(runner->pending, access->lines[i].line))
+        if (key_filter_may_have(&runner->pending->lines, access->lines[i].line))
             return true;
     return access->kind != REQUEST_LOAD;
 }

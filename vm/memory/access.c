@@ -8,13 +8,13 @@ void access_measure(Access *access, const Machine *machine, bool is_timed) {
     unsigned banks = (unsigned)machine->shared.banks;
     if (shared)
         access->shared_passes =
-            bank_conflict_ways(address, shared, access->bytes, banks, access->kind);
+            bank_conflict_passes(address, shared, access->bytes, banks, access->kind);
     if (global) {
         access->line_count = coalesce_global(address, global, access->lines);
         access->global_sectors = count_sectors(access->lines, access->line_count);
         if (is_timed && machine->l1_lines_per_pass > 0)
             access->l1_bank_passes =
-                bank_conflict_ways(address, global, access->bytes, banks, REQUEST_LOAD);
+                bank_conflict_passes(address, global, access->bytes, banks, REQUEST_LOAD);
     }
     if (access->lanes[SPACE_LOCAL]) {
         LineUse *lines = access->lines + access->line_count;

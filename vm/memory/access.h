@@ -10,7 +10,11 @@
 #include "vm/events/observer.h"
 #include "vm/memory/spaces.h"
 
-typedef enum { REQUEST_LOAD, REQUEST_STORE, REQUEST_ATOMIC } RequestKind;
+typedef enum {
+    REQUEST_LOAD = KIND_LOAD,
+    REQUEST_STORE = KIND_STORE,
+    REQUEST_ATOMIC = KIND_ATOMIC,
+} RequestKind;
 
 // One 128-byte line, and a bit for each of its four 32-byte sectors that some lane touches.
 typedef struct {
@@ -22,7 +26,7 @@ struct Access {
     Row address;                 // Lanes that do not act repeat `first`.
     LaneMask mask;               // The lanes that act,
     LaneMask lanes[SPACE_COUNT]; // and those of them in each space.
-    LaneMask overhanging;        // Those in which a load.partial runs past what is mapped.
+    LaneMask overhanging;        // Those in which a load.partial runs off its array, as it may.
     uint32_t first;              // The address of the lowest lane that acts.
     uint32_t bytes;              // For each lane.
     RequestKind kind;
@@ -33,7 +37,8 @@ struct Access {
     uint16_t line_count, local_line_count;
     LineUse *lines; // Those that the global lanes touch, and after them those of the stack.
 
-    // vm/fastpath/ sets these when it knows them, and they are otherwise zero.
+    // No part of the model: vm/fastpath/ sets these when it knows them, and they are otherwise
+    // zero.
     uint8_t *memory;  // Where `first` is kept, if every lane is in that one array.
     bool consecutive; // All 32 lanes act, each just after the one before.
     bool uniform;     // Every lane that acts has the same address.
@@ -48,8 +53,8 @@ unsigned coalesce_local(const Row *address, LaneMask lanes, unsigned bytes, Line
 unsigned count_sectors(const LineUse *lines, unsigned count);
 
 // The most words that the lanes ask of any one bank, which is how many passes they take.
-unsigned bank_conflict_ways(const Row *address, LaneMask lanes, unsigned bytes, unsigned banks,
-                            RequestKind kind);
+unsigned bank_conflict_passes(const Row *address, LaneMask lanes, unsigned bytes, unsigned banks,
+                              RequestKind kind);
 
 // Works out the sectors and bank conflicts of an access whose lanes have been sorted into spaces.
 void access_measure(Access *access, const Machine *machine, bool is_timed);

@@ -4,8 +4,8 @@
 #include "support/arith.h"
 #include "vm/memory/access.h"
 
-unsigned bank_conflict_ways(const Row *address, LaneMask lanes, unsigned bytes, unsigned banks,
-                            RequestKind kind) {
+unsigned bank_conflict_passes(const Row *address, LaneMask lanes, unsigned bytes, unsigned banks,
+                              RequestKind kind) {
     LaneMask asking[MAX_BANKS] = {0}; // One lane for each distinct word that is asked of the bank.
     uint8_t distinct[MAX_BANKS] = {0};
     unsigned most = 0;

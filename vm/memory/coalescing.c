@@ -2,13 +2,15 @@
 // words take 4 sectors of one line, while 32 scattered ones take 32 sectors of 32 lines.
 #include "vm/memory/access.h"
 
-// A list of lines with no repeats. `slots` is a hash table of 1 + their positions.
+// A list of lines with no repeats. `slots` is a hash table of 1 + their positions, which only saves
+// searching the list.
 typedef struct {
     LineUse *lines;
     unsigned count;
     uint8_t slots[256];
 } LineList;
 
+// Finds the line in the list or adds it, and marks one of its sectors.
 static inline void add_sector(LineList *list, uint32_t line, unsigned sector) {
     uint8_t slot = (uint8_t)(line * 0x9e3779b1U >> 24);
     while (list->slots[slot] && list->lines[list->slots[slot] - 1].line != line)

@@ -6,16 +6,14 @@ PendingWrite *pending_add(Pool *pool, PendingWrites *pending, const Access *acce
     write->access = *access;
     write->access.lines = NULL; // The next access reuses the list of lines.
     pending->has_atomics |= access->kind == REQUEST_ATOMIC;
-    for (unsigned i = 0; i < access->line_count; i++) {
-        unsigned bit = written_bit(access->lines[i].line);
-        pending->written[bit / 64] |= UINT64_C(1) << bit % 64;
-    }
+    for (unsigned i = 0; i < access->line_count; i++)
+        key_filter_add(&pending->lines, access->lines[i].line);
     return write;
 }
 
 void pending_clear(PendingWrites *pending) {
     if (pending->list.count > 0)
-        memset(pending->written, 0, sizeof pending->written);
+        pending->lines = (KeyFilter){0};
     pending->list.count = 0;
     pending->has_atomics = false;
 }
@@ -30,7 +28,8 @@ static LaneMask lanes_touching(const Access *access, uint32_t address, uint32_t 
 bool pending_atomic_overlaps(const PendingWrites *pending, const Access *access) {
     for (unsigned i = 0; pending->has_atomics && i < access->line_count; i++) {
         LineUse use = access->lines[i];
-        for (size_t n = 0; n < pending->list.count && pending_may_write(pending, use.line); n++) {
+        for (size_t n = 0;
+             n < pending->list.count && key_filter_may_have(&pending->lines, use.line); n++) {
             const Access *other = &pending->list.items[n].access;
             if (other->kind == REQUEST_ATOMIC)
                 FOR_EACH_LANE (lane, lanes_touching(other, use.line * LINE_BYTES, LINE_BYTES))
@@ -59,7 +58,7 @@ void pending_overlay(const PendingWrites *pending, uint32_t address, uint32_t co
 // Each line that was read is put together from the lanes, overlaid, and taken apart again.
 void pending_forward(const PendingWrites *pending, const Access *access, Row *d) {
     for (unsigned i = 0; i < access->line_count; i++) {
-        if (!pending_may_write(pending, access->lines[i].line))
+        if (!key_filter_may_have(&pending->lines, access->lines[i].line))
             continue;
         uint32_t start = access->lines[i].line * LINE_BYTES;
         LaneMask readers = lanes_touching(access, start, LINE_BYTES);

@@ -4,6 +4,7 @@
 #ifndef VM_MEMORY_PENDING_H
 #define VM_MEMORY_PENDING_H
 
+#include "support/key_filter.h"
 #include "vm/memory/access.h"
 
 // A store, an atomic, or a load that must follow an atomic. Only its global lanes wait.
@@ -18,17 +19,8 @@ typedef struct {
 typedef struct {
     VEC(PendingWrite) list;
     bool has_atomics;
-    uint64_t written[64]; // A bit for each line that is written. Several lines share each bit.
+    KeyFilter lines; // Those that may have a write.
 } PendingWrites;
-
-static inline unsigned written_bit(uint32_t line) {
-    return line * 0x9e3779b1U >> 20;
-}
-
-// False only if no pending write is in the line.
-static inline bool pending_may_write(const PendingWrites *pending, uint32_t line) {
-    return pending->written[written_bit(line) / 64] >> written_bit(line) % 64 & 1;
-}
 
 // The caller fills in its data.
 PendingWrite *pending_add(Pool *pool, PendingWrites *pending, const Access *access);

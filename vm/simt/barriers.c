@@ -26,7 +26,7 @@ static size_t next_own_call(const Warp *warp, size_t at, LaneMask lanes, LaneMas
     return at;
 }
 
-// Not so for lanes that have merged inside different calls.
+// Whether every call that holds some of these lanes holds them all.
 static bool in_one_call(const Warp *warp, LaneMask lanes) {
     VEC_FOR_EACH (entry, &warp->stack)
         if (entry->state == ENTRY_CALLING && (entry->lanes & lanes) && (lanes & ~entry->lanes))
@@ -48,9 +48,16 @@ static bool in_same_calls(const Warp *warp, LaneMask these, LaneMask those) {
     }
 }
 
-// Brings blocked lanes into the top entry. Both groups leave each entry that holds only one of
-// them, and the calls among those are stacked again for the two together. But if they came by
-// different calls, those stay as they are, and the lanes part again as they return.
+// Two arms of a branch have reached the same barrier, B, before their reconvergence point, J. They
+// become one entry, so that they go on together from there:
+//
+//     top   pc B   lanes ffff0000   reconverge at J          top   pc B   lanes ffffffff   ... at J
+//           pc B   lanes 0000ffff   blocked            =>          (no lanes, so it is dropped)
+//           pc J   lanes ffffffff                                  pc J   lanes ffffffff
+//
+// Both groups leave each entry that holds only one of them. If those include the same calls, the
+// calls are stacked again for the two together. If the groups came by different calls, those stay
+// as they are, and the lanes part again as they return.
 static void merge(Warp *warp, LaneMask those) {
     LaneMask these = warp->top.lanes, both = these | those;
     const Op *reconverge_at = warp->top.reconverge_at;

@@ -54,8 +54,8 @@ void block_end(Block *block, uint64_t cycle, Budget *budget) {
     block->resident = false;
     for (Warp *warp = block->warps; warp < block->warps + block->launch->warps_per_block; warp++)
         if (log_refund(&warp->log, budget)) {
-            page_table_clear(&warp->memory.stack);
-            pool_free(warp->stack.items);
+            page_table_clear(&warp->memory.stack); // Its threads' stacks,
+            pool_free(warp->stack.items);          // and its SIMT stack.
             memset(&warp->stack, 0, sizeof warp->stack);
         }
     block_gather_output(block);

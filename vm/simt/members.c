@@ -1,4 +1,5 @@
-// Member masks, which let lanes meet across the arms of a branch as they do since Volta.
+// Member masks, which let lanes meet across the arms of a branch as they do on NVIDIA's GPUs
+// since Volta, of 2017.
 //
 // A shuffle, vote or barrier.warp with .sync waits until every lane in its mask has exited, or has
 // reached an instruction of the same kind with the same mask. That need not be the same

@@ -57,8 +57,10 @@ static bool do_shuffle(Runner *runner, Warp *warp, const Op *op, LaneMask acting
     return do_exchange(runner, warp, op, acting);
 }
 
+// A branch's guard predicate is its condition, so the lanes that act are those that take it.
 static bool do_branch(UNUSED Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
-    (op->instruction->is_apart ? progress_yield : warp_branch)(warp, op, acting);
+    bool yields = op->instruction->is_apart; // It is branch.yield.
+    (yields ? progress_yield : warp_branch)(warp, op, acting);
     return false;
 }
 
@@ -113,15 +115,6 @@ static Executor *const executors[OP_COUNT] = {
 #include "vm/simt/executors.def"
 #undef EXECUTOR
 };
-
-// The compiler names any opcode that has neither a behaviour nor an executor as undeclared.
-#define BEHAVIOUR(opcode, ...) extern const char behaviour_of_##opcode;
-#define EXECUTOR BEHAVIOUR
-#define INSTRUCTION(opcode, ...) _Static_assert(sizeof behaviour_of_##opcode, #opcode);
-#include "vm/lanes/behaviours.def"
-#include "vm/simt/executors.def"
-// This must follow those two.
-#include "isa/instructions.def"
 
 void step_bind(Code *code) {
     for (Op *op = code->ops; op < code->ops + code_op_count(code); op++) {

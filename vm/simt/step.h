@@ -36,7 +36,8 @@ static inline bool do_compute(Runner *runner, Warp *warp, const Op *op, LaneMask
 
 // The parts of do_access, in load_store.c.
 
-// The address that a lane asks for. Only under .a64 can it pass 32 bits, where nothing is mapped.
+// The address that a lane asks for. It can pass 32 bits, where nothing is mapped, only if the
+// instruction has the suffix .a64, as those from CUDA do.
 uint64_t lane_address(const Warp *warp, const Op *op, unsigned lane);
 // Fills in the runner's access. Gives a lane whose address would fault, or else WARP_LANES.
 unsigned warp_resolve_access(Runner *runner, const Warp *warp, const Op *op, LaneMask acting);

@@ -11,7 +11,7 @@
 
 typedef enum {
     ENTRY_READY,   // It can run once no entry above it holds any of its lanes.
-    ENTRY_CALLING, // The same, and the instruction before its pc is the call that they are in.
+    ENTRY_CALLING, // The same, and its lanes are inside a call: its pc is the return address.
     ENTRY_BLOCKED, // Its pc is a barrier, shuffle or vote at which it waits for other lanes.
     ENTRY_YIELDED, // It was spinning, and has let the warp's other lanes have a turn.
 } EntryState;
@@ -53,7 +53,7 @@ struct Warp {
     uint16_t index;        // In its block.
     uint16_t shortcut;     // For vm/fastpath/ alone.
     VEC(StackEntry) stack; // The entries under `top`, from the bottom up.
-    uint32_t spins;        // How often branch.yield has been taken since all its lanes took one.
+    uint32_t spins;        // Yielding branches taken since the warp last took one undivided.
     WarpMemory memory;
     WarpLog log; // What it has printed, and what it has used of the memory limit.
 };

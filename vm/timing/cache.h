@@ -1,5 +1,7 @@
-// The tags of a set-associative cache, which replaces the least recently used line of a set. It
-// holds no data, since it is here only to say how long things take.
+// The tags of a set-associative cache. A line's address picks its set, where it may be in any of
+// the set's few ways, and a new line replaces the least recently used. The cache holds no data,
+// since it is here only to say how long things take. cache_use, at the end, is all that the model
+// needs.
 #ifndef VM_TIMING_CACHE_H
 #define VM_TIMING_CACHE_H
 

@@ -42,7 +42,7 @@ static void work_out_costs(Dram *dram) {
     uint64_t busy = reads + writes;
     // The wait in any queue grows as the load over what is left of the capacity. The quarter
     // keeps this one finite, since the wait at full load is the real queue's business.
-    dram->load_delay =
+    dram->congestion_delay =
         (dram->read_delay * reads + dram->write_delay * writes) / (WHOLE + WHOLE / 4 - busy);
 
     // A load that is alone costs exactly the latency in the machine's description.
@@ -86,7 +86,7 @@ static uint64_t page_latency(const Dram *dram, uint64_t line) {
 
 uint64_t dram_read(Dram *dram, uint64_t issue, uint64_t arrival, unsigned sectors, uint64_t line) {
     uint64_t start = transfer(dram, issue, arrival, sectors, &dram->current.reading);
-    return start + page_latency(dram, line) + dram->load_delay;
+    return start + page_latency(dram, line) + dram->congestion_delay;
 }
 
 uint64_t dram_write(Dram *dram, uint64_t issue, uint64_t arrival, unsigned sectors) {

@@ -14,10 +14,10 @@ typedef struct {
     uint64_t sector_ticks, latency, least_latency;
     uint64_t turnaround, full_spread, read_delay, write_delay;
 
-    uint64_t period;                               // The one in which the latest request issued.
-    DramDemand current;                            // In that period.
-    DramDemand recent;                             // A running mean of the periods before it.
-    uint64_t turnaround_ticks, spread, load_delay; // What follows from `recent`.
+    uint64_t period;    // The one in which the latest request issued.
+    DramDemand current; // In that period.
+    DramDemand recent;  // A running mean of the periods before it.
+    uint64_t turnaround_ticks, spread, congestion_delay; // What follows from `recent`.
 } Dram;
 
 Dram dram_new(const Machine *machine);

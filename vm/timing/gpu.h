@@ -3,7 +3,8 @@
 // SMs affect each other only through L2 and by freeing places for blocks, and neither takes less
 // than sync_cycles. So the SMs run side by side up to the next multiple of that (sm_run), and then
 // synchronise: their writes take effect, L2 answers their requests, and free places are filled, all
-// in order of cycle and SM. vm/launch/timed.c repeats those two steps until the launch is over.
+// in order of cycle and SM. Requests are timed from their issue, so they lose nothing by waiting.
+// vm/launch/timed.c repeats those two steps until the launch is over.
 #ifndef VM_TIMING_GPU_H
 #define VM_TIMING_GPU_H
 

@@ -24,22 +24,23 @@ static inline uint64_t time_serially(Sm *sm, Scheduler *scheduler, Warp *warp, c
             complete;
     warp->timing.resume = complete;
     occupy_memory_unit(sm, scheduler, complete);
-    memory_unit_issue_untimed(&sm->memory, warp, op, now);
+    memory_unit_issue_serial(&sm->memory, warp, op, now);
     return complete;
 }
 
-// Nothing waits for a store. A load's result may be known to come soon, or may wait for L2.
+// The warp goes on at once after a store: only a fence and the end of the launch wait for it. A
+// load's result may be known to come soon, or may depend on L2.
 ALWAYS_INLINE uint64_t time_access(Sm *sm, Scheduler *scheduler, Warp *warp, const Op *op,
                                    uint64_t now) {
     AccessTime time = memory_unit_issue(&sm->memory, warp, op, now);
     occupy_memory_unit(sm, scheduler, now + time.passes);
     if (op->kind == KIND_STORE) {
-        if (time.complete != NEVER)
+        if (time.complete != NOT_YET_KNOWN)
             sm->last_complete = max_u64(sm->last_complete, time.complete);
         return now + 1;
     }
     scoreboard_set(warp, op, time.complete, true);
-    if (time.complete != NEVER)
+    if (time.complete != NOT_YET_KNOWN)
         return time.complete;
     warp->block->loads_in_flight++;
     return now + 1;
@@ -118,7 +119,7 @@ ALWAYS_INLINE void requeue_warp(Sm *sm, Scheduler *scheduler, Warp *warp, uint64
         scheduler_hold(scheduler, rank);
         return;
     }
-    if (ready != NEVER)
+    if (ready != NOT_YET_KNOWN)
         scheduler_add(scheduler, rank);
     else // sm_take_answers will wake it.
         scheduler->may_hold_in = sm->greedy ? now + 1 : NEVER;
@@ -166,6 +167,8 @@ ALWAYS_INLINE Halt take_turn(Sm *sm, Scheduler *scheduler, uint64_t now, Stepper
     return runner->allowance == 0 && runner->halts_after_issue ? HALT_ALLOWANCE : HALT_NONE;
 }
 
+// For each cycle in which something happens, gives each scheduler its turn. The middle loop stays
+// with consecutive cycles, and the outer one leaps to the next in which a warp is ready.
 ALWAYS_INLINE Halt sm_run_with(Sm *sm, uint64_t until, Stepper *step) {
     // A barrier opens as a cycle ends, so that is done even if the next cycle is not.
     for (uint64_t now, soonest; (now = sm->next_cycle) < until || sm->releasing.count > 0;) {

@@ -3,7 +3,7 @@
 #include "vm/timing/scoreboard.h"
 
 // A sector of L1 whose ready cycle is this plus n is waiting for the unit's nth request to L2.
-#define AWAITS_L2 NEVER
+#define AWAITS_L2 NOT_YET_KNOWN
 
 // Each warp's stack has lines of its own, above those of the globals. The odd spacing spreads the
 // tops of the stacks over the sets of a cache.
@@ -135,10 +135,11 @@ AccessTime memory_unit_issue_cached(MemoryUnit *unit, Warp *warp, const Op *op, 
         warp->timing.visible = round_up(now + 1, machine->sync_cycles);
     uint64_t passes = memory_unit_passes(unit->runner);
     request->extra = (uint32_t)(passes - 1);
-    return (AccessTime){passes, send_request(unit, request) ? NEVER : request_complete(request)};
+    return (AccessTime){passes,
+                        send_request(unit, request) ? NOT_YET_KNOWN : request_complete(request)};
 }
 
-void memory_unit_issue_untimed(MemoryUnit *unit, Warp *warp, const Op *op, uint64_t now) {
+void memory_unit_issue_serial(MemoryUnit *unit, Warp *warp, const Op *op, uint64_t now) {
     MemoryRequest *request = begin_request(unit, warp, op, now);
     request->earliest = NEVER;
     send_request(unit, request);

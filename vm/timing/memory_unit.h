@@ -41,7 +41,7 @@ typedef struct MemoryUnit {
 
 typedef struct {
     uint64_t passes;   // The cycles for which it keeps the unit busy.
-    uint64_t complete; // NEVER while it is in flight.
+    uint64_t complete; // NOT_YET_KNOWN while it is in flight.
 } AccessTime;
 
 // The passes of the runner's access, in which some lane acts.
@@ -60,11 +60,11 @@ static inline AccessTime memory_unit_issue(MemoryUnit *unit, Warp *warp, const O
     return (AccessTime){access->shared_passes, now + op->latency + access->shared_passes - 1};
 }
 
-// On a machine with no caches, this only sees that a global write takes effect in its turn.
-void memory_unit_issue_untimed(MemoryUnit *unit, Warp *warp, const Op *op, uint64_t now);
+// A serial machine has no caches, so this only sees that a global write takes effect in its turn.
+void memory_unit_issue_serial(MemoryUnit *unit, Warp *warp, const Op *op, uint64_t now);
 
-// As the SMs synchronise, L2 serves each request. Then its cycle is known, unless it was untimed,
-// which gives NEVER. Last, the unit forgets them all.
+// As the SMs synchronise, L2 serves each request. Then its cycle is known, unless the machine is
+// serial, which gives NEVER. Last, the unit forgets them all.
 void request_visit_l2(MemoryRequest *request, MemorySystem *system, Counts *counts);
 uint64_t request_complete(const MemoryRequest *request);
 void memory_unit_clear(MemoryUnit *unit);

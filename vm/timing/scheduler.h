@@ -4,6 +4,10 @@
 // other warp is ready, and every resident warp keeps its own registers, so changing warps is free.
 // With too few warps, or too little independent work in each, none is ready and the scheduler
 // stalls. Every such cycle is counted, with its reason.
+//
+// The rule is short. A greedy scheduler stays with the warp that issued last cycle if it can, and
+// otherwise takes the warp that has been ready longest, of those whose unit is free. The ranks,
+// queues and plans below only let it find that warp, and skip the cycles in which there is none.
 #ifndef VM_TIMING_SCHEDULER_H
 #define VM_TIMING_SCHEDULER_H
 
@@ -37,14 +41,16 @@ typedef struct Scheduler {
 
     Rank first[UNIT_COUNT]; // Of each queue.
     uint32_t warps_awaiting_l2, live_warps;
-    uint64_t free[UNIT_COUNT]; // When each unit is. The memory unit's is a copy of the SM's.
+    uint64_t free[UNIT_COUNT]; // When each unit is next free. The SM has the memory unit.
     uint32_t last_slot;        // Of the warp that issued last.
     bool uses_rare_units;
     SortedQueue queues[UNIT_COUNT]; // The ranks of the warps that want each unit.
-    uint64_t may_hold_in; // The last warp to issue awaits L2, and is held if it is ready just then.
+    // If the last warp to issue awaits L2 and proves to be ready in this cycle, it is held after
+    // all.
+    uint64_t may_hold_in;
 } Scheduler;
 
-// Each unit that a scheduler has to itself, less those that the kernel is known not to use.
+// A loop over the units that a scheduler has to itself. It skips three if the program uses none.
 enum { RARE_UNITS = 1 << UNIT_F64 | 1 << UNIT_SFU | 1 << UNIT_TENSOR };
 #define FOR_OWN_UNITS(unit, scheduler)                                                             \
     UNROLLED_FOR (Unit unit = 0; unit < UNIT_MEMORY; unit++)                                       \
@@ -76,7 +82,7 @@ static inline void scheduler_plan(Scheduler *scheduler, uint64_t memory_free) {
     scheduler->next_cycle = max_u64(min_u64(own, memory), scheduler->counted);
 }
 
-// The warp that is first in line for a unit, or NO_RANK if the unit is busy.
+// The warp that is first in line for a unit, or all ones, which is NO_RANK, if the unit is busy.
 static inline Rank scheduler_candidate(const Scheduler *scheduler, Unit unit, uint64_t now) {
     return scheduler->first[unit] | -(uint64_t)(now < scheduler->free[unit]);
 }
@@ -130,15 +136,15 @@ static inline void scheduler_count_stalls(Scheduler *scheduler, uint64_t until,
     slots[SLOT_USE_UNIT] += until - ready;
 }
 
-// The cycle from which the warp's next instruction lacks nothing but its unit, or NEVER if that
-// depends on a load that L2 has yet to answer. It notes what the warp waits for until then.
+// The cycle from which the warp's next instruction lacks nothing but its unit, or NOT_YET_KNOWN if
+// that depends on a load that L2 has yet to answer. It notes what the warp waits for until then.
 static inline uint64_t scheduler_ready_cycle(Scheduler *scheduler, Warp *warp) {
     uint64_t latest = scoreboard_latest(warp, warp->top.pc, 0), cycle = latest / 2;
     if (latest & FROM_MEMORY) {
-        if (cycle == NEVER) {
+        if (cycle == NOT_YET_KNOWN) {
             warp->timing.awaits_l2 = true;
             scheduler->warps_awaiting_l2++;
-            return NEVER;
+            return NOT_YET_KNOWN;
         }
         scheduler->memory_until = max_u64(scheduler->memory_until, cycle);
     } else if (warp->timing.last_load > scheduler->counted) { // It may need an earlier load too.

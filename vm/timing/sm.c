@@ -20,7 +20,7 @@ static Scheduler *scheduler_at(Sm *sm, const Warp *warp, uint64_t now) {
 
 static void wake(Scheduler *scheduler, Warp *warp) {
     uint64_t ready = scheduler_ready_cycle(scheduler, warp);
-    if (ready == NEVER)
+    if (ready == NOT_YET_KNOWN)
         return;
     if (ready == scheduler->may_hold_in && warp->timing.slot == scheduler->last_slot)
         scheduler_hold(scheduler, rank_of(warp, ready));
@@ -45,7 +45,8 @@ static void note_if_ended(Sm *sm, Block *block) {
     sm->last_complete = max_u64(sm->last_complete, block->end_cycle);
 }
 
-static uint64_t shuffle_delay(const Warp *warp) {
+// 0, unless the option --shuffle holds warps back at random to bring out races.
+static uint64_t start_jitter(const Warp *warp) {
     const Block *block = warp->block;
     return launch_delay(block->launch, block->index, block->barriers_passed, warp->index);
 }
@@ -57,7 +58,7 @@ static void start_block(Sm *sm, BlockStart start) {
     for (Warp *warp = block->warps; warp < block->warps + block->live_warps; warp++) {
         Scheduler *scheduler = scheduler_at(sm, warp, start.cycle);
         scheduler->live_warps++;
-        warp->timing.resume = start.cycle + shuffle_delay(warp);
+        warp->timing.resume = start.cycle + start_jitter(warp);
         warp->timing.visible = 0;
         wake(scheduler, warp);
     }
@@ -74,7 +75,7 @@ static void release_block(Sm *sm, Block *block, uint64_t now) {
     FOR_EACH_WARP (index, waiting) {
         Warp *warp = &block->warps[index];
         Scheduler *scheduler = scheduler_at(sm, warp, now + 1);
-        warp->timing.resume = resume + shuffle_delay(warp);
+        warp->timing.resume = resume + start_jitter(warp);
         if (warp->state == WARP_EXITED)
             scheduler->live_warps--;
         else

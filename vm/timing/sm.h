@@ -20,7 +20,7 @@ typedef struct {
     bool greedy, serial;
     // Schedulers take their turns in a cycle from the one after the last to use the memory unit.
     Scheduler *first_scheduler;
-    uint64_t memory_free; // When the memory unit is.
+    uint64_t memory_free; // When the memory unit is next free.
     Scheduler *schedulers;
     Warp **warps;         // By slot.
     uint64_t next_change; // The next cycle that begins with a block starting or a barrier opening.

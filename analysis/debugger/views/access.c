@@ -61,8 +61,8 @@ static void add_sectors(const Warp *warp, const Access *access, Text *text) {
 
 static void add_banks(const Warp *warp, const Access *access, Text *text) {
     unsigned banks = (unsigned)warp->block->launch->machine->shared.banks;
-    unsigned passes = bank_conflict_ways(&access->address, access->lanes[SPACE_SHARED],
-                                         access->bytes, banks, (RequestKind)warp_pc(warp)->kind);
+    unsigned passes = bank_conflict_passes(&access->address, access->lanes[SPACE_SHARED],
+                                           access->bytes, banks, (RequestKind)warp_pc(warp)->kind);
     text_printf(text, "shared memory: %u pass%s\n", passes, passes == 1 ? "" : "es");
     for (unsigned bank = 0; bank < banks; bank++) {
         LaneMask lanes = 0;
