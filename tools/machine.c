@@ -6,7 +6,7 @@
 #include "tools/commands.h"
 #include "tools/common/operands.h"
 #include "tools/common/output_file.h"
-#include "vm/machine/keys.h"
+#include "vm/machines/keys.h"
 
 typedef struct {
     Settings settings;

@@ -1,4 +1,4 @@
-// Makes a device, and gives the host its memory. module.c loads code, and launch.c and run.c run
+// Makes a device, and gives the host its memory. module.c loads code, and launches.c and run.c run
 // it.
 #include "support/arith.h"
 #include "vm/fastpath/workers.h"

@@ -4,7 +4,7 @@
 #define VM_DEVICE_H
 
 #include "vm/events/observer.h"
-#include "vm/machine/machine.h"
+#include "vm/machines/machine.h"
 #include "vm/statistics.h"
 
 typedef struct Device Device;

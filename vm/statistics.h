@@ -3,7 +3,7 @@
 #define VM_STATISTICS_H
 
 #include "vm/events/counts.h"
-#include "vm/machine/machine.h"
+#include "vm/machines/machine.h"
 
 typedef struct {
     const Launch *launch;

@@ -2,7 +2,7 @@
 #include "lib/api/device.h"
 
 #include "vm/inspect.h"
-#include "vm/machine/keys.h"
+#include "vm/machines/keys.h"
 
 #include <string.h>
 

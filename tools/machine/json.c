@@ -1,7 +1,7 @@
 // What `simt machine --json` prints.
 #include "support/json.h"
 #include "tools/machine/show.h"
-#include "vm/machine/figures.h"
+#include "vm/machines/figures.h"
 
 #include <inttypes.h>
 

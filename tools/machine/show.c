@@ -1,7 +1,7 @@
 // A machine and its figures, laid out for a person to read.
 #include "tools/machine/show.h"
 #include "support/words.h"
-#include "vm/machine/figures.h"
+#include "vm/machines/figures.h"
 
 #include <string.h>
 

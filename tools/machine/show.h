@@ -2,7 +2,7 @@
 #ifndef TOOLS_MACHINE_SHOW_H
 #define TOOLS_MACHINE_SHOW_H
 
-#include "vm/machine/machine.h"
+#include "vm/machines/machine.h"
 
 // A block that the user asked about, and how many like it fit an SM.
 typedef struct {

@@ -3,7 +3,7 @@
 #include "support/words.h"
 #include "tools/common/console.h"
 #include "tools/common/strings.h"
-#include "vm/machine/keys.h"
+#include "vm/machines/keys.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #include "isa/layout.h"
 #include "support/arith.h"
 #include "vm/decode/op.h"
-#include "vm/machine/machine.h"
+#include "vm/machines/machine.h"
 
 typedef struct GlobalMemory GlobalMemory;
 

@@ -3,7 +3,7 @@
 #define VM_TIMING_BANDWIDTH_H
 
 #include "support/arith.h"
-#include "vm/machine/machine.h"
+#include "vm/machines/machine.h"
 
 // A sector may take a small part of a cycle, and floats could round differently on another host.
 // So time in a queue is counted in whole ticks.

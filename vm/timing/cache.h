@@ -8,7 +8,7 @@
 #include "support/arith.h"
 #include "support/compiler.h"
 #include "support/undo.h"
-#include "vm/machine/machine.h"
+#include "vm/machines/machine.h"
 
 // A bit for each sector of a line.
 typedef uint8_t SectorMask;

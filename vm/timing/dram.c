@@ -2,7 +2,7 @@
 // long before all of its bandwidth is used. This models the mean cost of that, not each bank.
 #include "vm/timing/dram.h"
 
-#include "vm/machine/keys.h"
+#include "vm/machines/keys.h"
 
 enum {
     PERIOD_CYCLES = 256,

@@ -6,7 +6,7 @@
 #include "analysis/profiler/report/usage.h"
 #include "support/arith.h"
 #include "support/words.h"
-#include "vm/machine/figures.h"
+#include "vm/machines/figures.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "analysis/profiler/report/usage.h"
 
 #include "support/arith.h"
-#include "vm/machine/figures.h"
+#include "vm/machines/figures.h"
 
 #include <string.h>
 

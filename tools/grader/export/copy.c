@@ -11,7 +11,7 @@
 #include "tools/grader/export/yaml_writer.h"
 #include "tools/grader/judge/speed.h"
 #include "tools/grader/results/results.h"
-#include "vm/machine/keys.h"
+#include "vm/machines/keys.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 // What follows from a machine's numbers: its peak speeds, and what it takes to reach them.
-#ifndef VM_MACHINE_FIGURES_H
-#define VM_MACHINE_FIGURES_H
+#ifndef VM_MACHINES_FIGURES_H
+#define VM_MACHINES_FIGURES_H
 
-#include "vm/machine/machine.h"
+#include "vm/machines/machine.h"
 
 // A kind of arithmetic, over the whole machine.
 typedef struct {

@@ -1,9 +1,9 @@
 // A machine that is being built in layers, for the files of this folder.
-#ifndef VM_MACHINE_LOADER_H
-#define VM_MACHINE_LOADER_H
+#ifndef VM_MACHINES_LOADER_H
+#define VM_MACHINES_LOADER_H
 
 #include "support/yaml.h"
-#include "vm/machine/keys.h"
+#include "vm/machines/keys.h"
 
 // Where a key got its present value.
 typedef struct {

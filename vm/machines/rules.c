@@ -1,6 +1,6 @@
 // What a machine's keys must agree on.
 #include "support/arith.h"
-#include "vm/machine/loader.h"
+#include "vm/machines/loader.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 // How many blocks fit an SM at once, and what stops one more.
 #include "support/arith.h"
-#include "vm/machine/machine.h"
+#include "vm/machines/machine.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 // Reads one entry of a machine file into the machine.
-#include "vm/machine/loader.h"
+#include "vm/machines/loader.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // A machine description: every number that the timing model uses.
-#ifndef VM_MACHINE_MACHINE_H
-#define VM_MACHINE_MACHINE_H
+#ifndef VM_MACHINES_MACHINE_H
+#define VM_MACHINES_MACHINE_H
 
 #include "isa/program.h"
 

@@ -1,5 +1,5 @@
 // Works out a machine's peak figures from its description.
-#include "vm/machine/figures.h"
+#include "vm/machines/figures.h"
 
 static double hertz(const Machine *machine) {
     return 1e3 * (double)machine->clock_khz;

@@ -1,5 +1,5 @@
 // Builds a machine in layers: its bases, its own file, and then each --set.
-#include "vm/machine/loader.h"
+#include "vm/machines/loader.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // The table of keys, and what is done by walking it.
-#include "vm/machine/keys.h"
+#include "vm/machines/keys.h"
 
 #include "support/arith.h"
 #include "support/map.h"

@@ -1,5 +1,5 @@
 // The machine files that are compiled in.
-#include "vm/machine/machine.h"
+#include "vm/machines/machine.h"
 
 #include <string.h>
 

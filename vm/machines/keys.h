@@ -1,8 +1,8 @@
 // The keys of a machine file. One table serves the reader, --set, the digest and `simt machine`.
-#ifndef VM_MACHINE_KEYS_H
-#define VM_MACHINE_KEYS_H
+#ifndef VM_MACHINES_KEYS_H
+#define VM_MACHINES_KEYS_H
 
-#include "vm/machine/machine.h"
+#include "vm/machines/machine.h"
 
 enum { MACHINE_FORMAT = 1, HUNDRED_PERCENT = 100000 };
 
