@@ -44,7 +44,7 @@ bool runtime_set_input(Program *program, const void *bytes, size_t length,
 }
 
 uint32_t runtime_exit_variable(const Program *program) {
-    return find_global(program, "simt.exit", TYPE_U64);
+    return find_global(program, "simt.exit_code", TYPE_U64);
 }
 
 bool runtime_exit_code(const uint8_t *bytes, int32_t *code) {

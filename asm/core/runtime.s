@@ -1,7 +1,7 @@
 ; simt/runtime.s: input, an exit code, a heap, and bytes and strings. docs/compilers.md describes them.
 ;
 ; The assembler keeps only what a program uses, and a program's own symbol of the same name wins.
-; Everything here is ordinary assembly. The host fills simt.input before a run, and reads simt.exit.
+; All of it is ordinary assembly. The host fills simt.input before a run, and reads simt.exit_code.
 
 ; Input
 
@@ -164,13 +164,13 @@ done:
 
 ; The exit code
 
-.global u64 simt.exit                   ; The code, under a word that is 1 once there is one.
+.global u64 simt.exit_code              ; The code, under a word that is 1 once there is one.
 
 ; Ends the thread. If several threads give a code, the largest as a u32 counts, in whatever order.
 .func exit(i32 %code)
     cvt.u64.u32 %word, %code
     or.u64  %word, %word, 1 << 32
-    atom.max.u64 %word, [simt.exit], %word
+    atom.max.u64 %word, [simt.exit_code], %word
     exit
 
 ; The heap
