@@ -15,8 +15,10 @@ import kelp
 
 def read_tests(path):
     """Reads the little of YAML that the course uses: a key and its value on each line."""
-    return [dict(re.findall(r"(\w+): (.*)", text))
-            for text in path.read_text().split("\n  - ")[1:]]
+    tests = [dict(re.findall(r"(\w+): (.*)", text))
+             for text in path.read_text().split("\n  - ")[1:]]
+    return tests + [dict(test, hidden="true", **dict(re.findall(r"(\w+): ([^,}]*)", test["twin"])))
+                    for test in tests if "twin" in test]
 
 
 def initial_values(declaration):

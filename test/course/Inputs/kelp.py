@@ -5,6 +5,7 @@ import math
 import operator
 import re
 import struct
+import sys
 
 TOKEN = re.compile(r"//.*|((?:threadIdx|blockIdx|blockDim|gridDim)\.[xyz]"
                    r"|\d+\.\d+(?:[eE][-+]?\d+)?|\w+|[-+*/<>=!]=|<<|>>|&&|\|\||\S)")
@@ -151,7 +152,11 @@ class Translator:
         if word == "return":
             return "return" if self.skip(end) else f"return {self.expression(end)}"
         if word in ("int", "float"):
-            name, _, value = self.take(), self.take("="), self.expression(end)
+            name = self.take()
+            if self.skip("="):
+                value = self.expression(end)
+            else:
+                value, _ = f"[None] * {self.index()}", self.take(end)
             return f"{self.declare(name)} = {value}"
         if self.tokens[-1] == "(":
             self.tokens.append(word)
@@ -211,11 +216,20 @@ def positions(name, shape):
             for z in range(shape[2]) for y in range(shape[1]) for x in range(shape[0])]
 
 
-def launch(source, kernel, grid, block, arguments):
+def built_in(words):
+    return {"top_read_int": lambda place: int(words.pop(0)),
+            "top_read_float": lambda place: fit(float(words.pop(0))),
+            "top_end_of_input": lambda place: int(not words),
+            "top_print": lambda place, x: print(f"{x:g}" if isinstance(x, float) else x),
+            "top_free": lambda place, array: array.clear(),
+            "top_exit": lambda place, code: sys.exit(code)}
+
+
+def launch(source, kernel, grid, block, arguments, stdin=""):
     """Shapes are (x, y, z). Arrays are lists, which the kernel changes in place."""
     program = Translator(source)
     names = {"fit": fit, "checked": checked, "update": update, "OPERATORS": OPERATORS,
-             "sqrt": math.sqrt}
+             "sqrt": math.sqrt, **built_in(stdin.split())}
     exec("\n".join(program.lines), names)
     sizes = {f"{name}.{axis}": size for name, shape in (("gridDim", grid), ("blockDim", block))
              for axis, size in zip("xyz", shape)}
@@ -225,3 +239,8 @@ def launch(source, kernel, grid, block, arguments):
                    for position in positions("threadIdx", block)]
         while threads:
             threads = [thread for thread in threads if next(thread, "ended") != "ended"]
+
+
+if __name__ == "__main__":
+    with open(sys.argv[1]) as file:
+        launch(file.read(), "main", (1, 1, 1), (1, 1, 1), [], sys.stdin.read())

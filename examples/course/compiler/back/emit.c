@@ -4,6 +4,7 @@
 #include "passes.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const MNEMONICS[] = {
@@ -37,6 +38,7 @@ static const char *const MNEMONICS[] = {
     [I_STORE] = "store",
     [I_ATOMIC_ADD] = "atom.add",
     [I_BARRIER] = "barrier",
+    [I_PRINT] = "print",
     [I_CALL] = "call",
     [I_RETURN] = "ret",
     [I_EXIT] = "exit",
@@ -129,7 +131,11 @@ static void emit_instruction(const Routine *routine, const Instruction *instruct
         emit_operand(routine, instruction->guard_negated ? "@!" : "@", instruction->guard);
         printf(" ");
     }
-    printf("%s%s", MNEMONICS[instruction->opcode], instruction->on_floats ? ".f32" : "");
+    fputs(MNEMONICS[instruction->opcode], stdout);
+    if (instruction->opcode == I_PRINT)
+        fputs(instruction->on_floats ? " \"%g\\n\"," : " \"%d\\n\",", stdout);
+    else if (instruction->on_floats)
+        fputs(".f32", stdout);
     // With numbered registers, the operands of `call` and `ret` are a matter of convention.
     if (instruction->opcode == I_BRANCH)
         printf(" .L%d", instruction->label);
@@ -157,8 +163,59 @@ static void emit_heading(const Routine *routine, bool numbered) {
     printf("\n");
 }
 
+// What the debugger has been told so far.
+typedef struct {
+    const Scope *scope;
+    Operand *places; // Of each local, by its number.
+} Told;
+
+static bool is_in_scope(const Scope *scope, const Variable *variable) {
+    return scope && (scope->variable == variable || is_in_scope(scope->outer, variable));
+}
+
+static bool is_hidden(const Scope *innermost, const Scope *scope) {
+    for (; innermost != scope; innermost = innermost->outer)
+        if (strcmp(innermost->variable->name, scope->variable->name) == 0)
+            return true;
+    return false;
+}
+
+// With a type, `.var` begins a variable. Without one, it moves the innermost of that name.
+static void emit_variable(const Routine *routine, Told *told, const Scope *scope, bool begins) {
+    const Variable *variable = scope->variable;
+    printf(".var %s%s\"%s\"", begins ? TYPES[variable->type] : "", begins ? " " : "",
+           variable->name);
+    if (scope->place.kind == OPERAND_FRAME)
+        printf(", [sp + %d]", 4 * scope->place.number);
+    else if (is_register(scope->place))
+        emit_operand(routine, ", ", scope->place);
+    printf("\n");
+    told->places[variable->number] = scope->place;
+}
+
+static void begin_variables(const Routine *routine, Told *told, const Scope *scope) {
+    if (scope && !is_in_scope(told->scope, scope->variable)) {
+        begin_variables(routine, told, scope->outer);
+        emit_variable(routine, told, scope, true);
+    }
+}
+
+// A `.var` holds down the page, so each instruction needs only what differs from the one above it.
+static void emit_scope(const Routine *routine, Told *told, const Scope *wanted) {
+    for (; told->scope && !is_in_scope(wanted, told->scope->variable);
+         told->scope = told->scope->outer)
+        printf(".endvar \"%s\"\n", told->scope->variable->name);
+    begin_variables(routine, told, wanted);
+    told->scope = wanted;
+    for (const Scope *scope = wanted; scope; scope = scope->outer)
+        if (!same_operand(told->places[scope->variable->number], scope->place) &&
+            !is_hidden(wanted, scope))
+            emit_variable(routine, told, scope, false);
+}
+
 static void emit_routine(const Routine *routine, bool numbered) {
     emit_heading(routine, numbered);
+    Told told = {.places = allocate(routine->function->local_count, sizeof(Operand))};
     int line = 0;
     for (int i = 0; i < routine->code.count; i++) {
         const Instruction *instruction = &routine->code.items[i];
@@ -166,11 +223,13 @@ static void emit_routine(const Routine *routine, bool numbered) {
             printf(".L%d:\n", instruction->label);
             continue;
         }
-        if (instruction->line != line)
-            printf(".loc 1 %d\n", instruction->line);
-        line = instruction->line;
+        if (instruction->origin.line != line)
+            printf(".loc 1 %d\n", instruction->origin.line);
+        line = instruction->origin.line;
+        emit_scope(routine, &told, instruction->origin.scope);
         emit_instruction(routine, instruction, numbered);
     }
+    free(told.places);
 }
 
 void emit(const Program *program, Routines routines, bool numbered) {
@@ -178,6 +237,8 @@ void emit(const Program *program, Routines routines, bool numbered) {
     for (const char *c = program->path; *c; c++)
         printf(strchr("\"\\\n", *c) ? "\\%03o" : "%c", *c);
     printf("\"\n");
+    if (program->uses_runtime)
+        printf(".include \"simt/runtime.s\"\n");
     for (int i = 0; i < program->globals.count; i++) {
         const Variable *global = program->globals.items[i];
         if (global->kind == VARIABLE_SHARED)

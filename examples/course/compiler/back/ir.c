@@ -34,24 +34,38 @@ bool same_operand(Operand a, Operand b) {
     return a.kind == b.kind && a.number == b.number && (!a.name || strcmp(a.name, b.name) == 0);
 }
 
-Instruction make_instruction(Opcode opcode, Operand dest, Operand a, Operand b, int line) {
+Origin entry_of(const Routine *routine) {
+    return (Origin){.line = routine->function->at.line};
+}
+
+Scope *new_scope(const Variable *variable, Operand place, Scope *outer) {
+    Scope *scope = NEW(Scope);
+    *scope = (Scope){variable, place, outer};
+    return scope;
+}
+
+Instruction make_instruction(Opcode opcode, Operand dest, Operand a, Operand b, Origin origin) {
     int count = (a.kind != OPERAND_NONE) + (b.kind != OPERAND_NONE);
     return (Instruction){
-        .opcode = opcode, .dest = dest, .sources = {a, b}, .source_count = count, .line = line};
+        .opcode = opcode, .dest = dest, .sources = {a, b}, .source_count = count, .origin = origin};
 }
 
 Instruction make_label(int label) {
     return (Instruction){.opcode = I_LABEL, .label = label};
 }
 
-Instruction make_branch(int label, Operand guard, bool negated, int line) {
-    return (Instruction){
-        .opcode = I_BRANCH, .label = label, .guard = guard, .guard_negated = negated, .line = line};
+Instruction make_branch(int label, Operand guard, bool negated, Origin origin) {
+    return (Instruction){.opcode = I_BRANCH,
+                         .label = label,
+                         .guard = guard,
+                         .guard_negated = negated,
+                         .origin = origin};
 }
 
-Instruction make_stack_access(Opcode opcode, Operand value, OperandKind frame, int word, int line) {
+Instruction make_stack_access(Opcode opcode, Operand value, OperandKind frame, int word,
+                              Origin origin) {
     Instruction access =
-        make_instruction(opcode, NO_OPERAND, (Operand){.kind = frame}, integer_operand(0), line);
+        make_instruction(opcode, NO_OPERAND, (Operand){.kind = frame}, integer_operand(0), origin);
     access.offset = word;
     if (opcode == I_LOAD)
         access.dest = value;

@@ -67,6 +67,7 @@ typedef enum {
     I_ATOMIC_ADD,
     // Control. Nothing is moved past one of these by the scheduler.
     I_BARRIER,
+    I_PRINT,
     I_CALL,
     I_RETURN,
     I_EXIT,
@@ -75,6 +76,20 @@ typedef enum {
 } Opcode;
 
 enum { BASE, INDEX, VALUE };
+
+// The variables in scope, innermost first, for the debugger.
+typedef struct Scope {
+    const Variable *variable;
+    // A register; OPERAND_FRAME, for the word `number` of the frame; or none if the value is gone.
+    Operand place;
+    struct Scope *outer;
+} Scope;
+
+// Where in the program an instruction comes from.
+typedef struct {
+    int line;
+    Scope *scope;
+} Origin;
 
 typedef struct {
     Opcode opcode;
@@ -87,7 +102,7 @@ typedef struct {
     int32_t offset;
     int label; // The one that an I_LABEL is, or that an I_BRANCH goes to.
     const Function *callee;
-    int line;
+    Origin origin;
 } Instruction;
 
 typedef LIST(Instruction) Code;
@@ -111,14 +126,19 @@ int register_count(const Routine *routine);
 bool is_register(Operand operand);
 bool same_operand(Operand a, Operand b);
 
+// The origin of the code that runs before a function's first statement.
+Origin entry_of(const Routine *routine);
+Scope *new_scope(const Variable *variable, Operand place, Scope *outer);
+
 // `b` may be NO_OPERAND.
 #define NO_OPERAND ((Operand){0})
-Instruction make_instruction(Opcode opcode, Operand dest, Operand a, Operand b, int line);
+Instruction make_instruction(Opcode opcode, Operand dest, Operand a, Operand b, Origin origin);
 Instruction make_label(int label);
 // The branch is taken when `guard` is non-zero, or zero if `negated`, or always if there is none.
-Instruction make_branch(int label, Operand guard, bool negated, int line);
+Instruction make_branch(int label, Operand guard, bool negated, Origin origin);
 // Moves `value` from or to a word of a frame, for I_LOAD or I_STORE.
-Instruction make_stack_access(Opcode opcode, Operand value, OperandKind frame, int word, int line);
+Instruction make_stack_access(Opcode opcode, Operand value, OperandKind frame, int word,
+                              Origin origin);
 
 // Most passes build a new list of instructions and then swap it in.
 void replace_code(Routine *routine, Code code);

@@ -7,7 +7,7 @@ typedef struct {
     Routine *routine;
     Operand *locals; // The register of each local, by its number.
     int break_label, continue_label;
-    int line;
+    Origin origin;
 } Lowerer;
 
 static const Opcode OPCODES[] = {
@@ -25,7 +25,7 @@ static const Opcode OPCODES[] = {
 // The result is valid until the next instruction is added.
 static Instruction *add(Lowerer *lowerer, Opcode opcode, Operand dest, Operand a, Operand b) {
     Code *code = &lowerer->routine->code;
-    APPEND(*code, make_instruction(opcode, dest, a, b, lowerer->line));
+    APPEND(*code, make_instruction(opcode, dest, a, b, lowerer->origin));
     return &code->items[code->count - 1];
 }
 
@@ -54,7 +54,7 @@ static void place_label(Lowerer *lowerer, int label) {
 }
 
 static void jump(Lowerer *lowerer, int label) {
-    APPEND(lowerer->routine->code, make_branch(label, NO_OPERAND, false, lowerer->line));
+    APPEND(lowerer->routine->code, make_branch(label, NO_OPERAND, false, lowerer->origin));
 }
 
 static Operand lower_expr(Lowerer *lowerer, const Expr *expr);
@@ -75,7 +75,7 @@ static void jump_if(Lowerer *lowerer, const Expr *condition, bool wanted, int la
         Operand value = lower_expr(lowerer, condition);
         if (!is_register(value))
             value = compute(lowerer, I_MOV, TYPE_INT, value, NO_OPERAND);
-        APPEND(lowerer->routine->code, make_branch(label, value, !wanted, lowerer->line));
+        APPEND(lowerer->routine->code, make_branch(label, value, !wanted, lowerer->origin));
     }
 }
 
@@ -93,7 +93,7 @@ static Operand lower_choice(Lowerer *lowerer, const Expr *condition, const Expr 
 }
 
 static Operand lower_call(Lowerer *lowerer, const Expr *expr) {
-    Instruction call = {.opcode = I_CALL, .callee = expr->callee, .line = lowerer->line};
+    Instruction call = {.opcode = I_CALL, .callee = expr->callee, .origin = lowerer->origin};
     for (int i = 0; i < expr->operands.count; i++)
         call.sources[call.source_count++] = lower_expr(lowerer, expr->operands.items[i]);
     if (expr->type != TYPE_VOID)
@@ -158,8 +158,10 @@ static void lower_assignment(Lowerer *lowerer, const Stmt *stmt) {
     move(lowerer, variable, value);
 }
 
-static Operand declare(Lowerer *lowerer, const Variable *variable) {
-    return lowerer->locals[variable->number] = new_register(lowerer->routine, variable->name);
+// A variable comes into scope once it has its value.
+static void declare(Lowerer *lowerer, const Variable *variable, Operand home) {
+    lowerer->origin.scope = new_scope(variable, home, lowerer->origin.scope);
+    lowerer->locals[variable->number] = home;
 }
 
 static void lower_return(Lowerer *lowerer, const Expr *value) {
@@ -168,6 +170,13 @@ static void lower_return(Lowerer *lowerer, const Expr *value) {
 }
 
 static void lower_stmt(Lowerer *lowerer, const Stmt *stmt);
+
+static void lower_block(Lowerer *lowerer, StmtList statements) {
+    Scope *outer = lowerer->origin.scope;
+    for (int i = 0; i < statements.count; i++)
+        lower_stmt(lowerer, statements.items[i]);
+    lowerer->origin.scope = outer;
+}
 
 static void lower_if(Lowerer *lowerer, const Stmt *stmt) {
     int otherwise = new_label(lowerer), end = new_label(lowerer);
@@ -193,7 +202,7 @@ static void lower_loop(Lowerer *outer, const Stmt *loop) {
     lower_stmt(&lowerer, loop->body);
     place_label(&lowerer, lowerer.continue_label);
     lower_stmt(&lowerer, loop->step);
-    lowerer.line = loop->at.line;
+    lowerer.origin.line = loop->at.line;
     jump_if(&lowerer, loop->condition, false, lowerer.break_label);
     jump(&lowerer, top);
     place_label(&lowerer, lowerer.break_label);
@@ -202,15 +211,13 @@ static void lower_loop(Lowerer *outer, const Stmt *loop) {
 static void lower_stmt(Lowerer *lowerer, const Stmt *stmt) {
     if (!stmt)
         return;
-    lowerer->line = stmt->at.line;
+    lowerer->origin.line = stmt->at.line;
     switch (stmt->kind) {
-    case STMT_BLOCK:
-        for (int i = 0; i < stmt->statements.count; i++)
-            lower_stmt(lowerer, stmt->statements.items[i]);
-        break;
+    case STMT_BLOCK: lower_block(lowerer, stmt->statements); break;
     case STMT_DECLARE: {
-        Operand variable = declare(lowerer, stmt->variable);
-        move(lowerer, variable, lower_expr(lowerer, stmt->value));
+        Operand home = new_register(lowerer->routine, stmt->variable->name);
+        move(lowerer, home, lower_expr(lowerer, stmt->value));
+        declare(lowerer, stmt->variable, home);
         break;
     }
     case STMT_ASSIGN:
@@ -227,6 +234,12 @@ static void lower_stmt(Lowerer *lowerer, const Stmt *stmt) {
     case STMT_CONTINUE: jump(lowerer, lowerer->continue_label); break;
     case STMT_RETURN: lower_return(lowerer, stmt->value); break;
     case STMT_BARRIER: add(lowerer, I_BARRIER, NO_OPERAND, NO_OPERAND, NO_OPERAND); break;
+    case STMT_PRINT: {
+        Operand value = lower_expr(lowerer, stmt->value);
+        add(lowerer, I_PRINT, NO_OPERAND, value, NO_OPERAND)->on_floats =
+            stmt->value->type == TYPE_FLOAT;
+        break;
+    }
     }
 }
 
@@ -235,15 +248,16 @@ Routine *lower(const Function *function) {
     routine->function = function;
     Lowerer lowerer = {.routine = routine,
                        .locals = allocate(function->local_count, sizeof(Operand)),
-                       .line = function->at.line};
+                       .origin = entry_of(routine)};
     for (int i = 0; i < function->parameters.count; i++) {
         const Variable *parameter = function->parameters.items[i];
-        Operand home = declare(&lowerer, parameter);
+        Operand home = new_register(routine, parameter->name);
         // A kernel's arguments are read-only, but Kelp may assign to them.
         if (function->is_kernel)
             move(&lowerer, home, (Operand){.kind = OPERAND_ARGUMENT, .name = parameter->name});
         else
             routine->parameters[i] = home;
+        declare(&lowerer, parameter, home);
     }
     lower_stmt(&lowerer, function->body);
     // A kernel may run off its end, but a function may not.

@@ -4,7 +4,7 @@
 #include <string.h>
 
 typedef struct {
-    const Program *program;
+    Program *program;
     Function *function;
     VariableList visible; // The locals in scope, innermost last.
     int scope_start;      // Where those of the innermost block begin.
@@ -16,6 +16,38 @@ static const char *const TYPE_NAMES[] = {
     [TYPE_FLOAT] = "float",         [TYPE_INT_ARRAY] = "int[]",
     [TYPE_FLOAT_ARRAY] = "float[]",
 };
+
+// The built-in functions. Those of the runtime go by their simt. names, which are still there when
+// the program has an `exit` or a `malloc` of its own.
+static Variable int_parameter = {.type = TYPE_INT};
+static Variable *one_int[] = {&int_parameter};
+static const Function PRINT = {.name = "print", .parameters = {.items = one_int, .count = 1}};
+static const Function FREE = {.name = "simt.free", .parameters = {.items = one_int, .count = 1}};
+static const Function EXIT = {.name = "simt.exit", .parameters = {.items = one_int, .count = 1}};
+static const Function MALLOC = {.name = "simt.malloc"};
+static const Function READ_INT = {.name = "simt.read_int", .result = TYPE_INT};
+static const Function READ_FLOAT = {.name = "simt.read_float", .result = TYPE_FLOAT};
+static const Function END_OF_INPUT = {.name = "simt.end_of_input", .result = TYPE_INT};
+
+static const Function *find_built_in(const char *name) {
+    static const struct {
+        const char *name;
+        const Function *function;
+    } BUILT_IN[] = {{"print", &PRINT},
+                    {"free", &FREE},
+                    {"exit", &EXIT},
+                    {"read_int", &READ_INT},
+                    {"read_float", &READ_FLOAT},
+                    {"end_of_input", &END_OF_INPUT}};
+    for (size_t i = 0; i < sizeof BUILT_IN / sizeof *BUILT_IN; i++)
+        if (strcmp(BUILT_IN[i].name, name) == 0)
+            return BUILT_IN[i].function;
+    return NULL;
+}
+
+static bool is_array(Type type) {
+    return type == TYPE_INT_ARRAY || type == TYPE_FLOAT_ARRAY;
+}
 
 static const Variable *find_variable(VariableList list, int from, const char *name) {
     for (int i = list.count - 1; i >= from; i--)
@@ -101,14 +133,26 @@ static Type check_variable(Checker *checker, Expr *expr) {
 static Type check_element(Checker *checker, Expr *expr) {
     Expr *array = expr->operands.items[0];
     Type type = check_expr(checker, array);
-    if (type != TYPE_INT_ARRAY && type != TYPE_FLOAT_ARRAY)
+    if (!is_array(type))
         fail_at(array->at, "'%s' is not an array", array->name);
     expect(checker, expr->operands.items[1], TYPE_INT);
     return type == TYPE_INT_ARRAY ? TYPE_INT : TYPE_FLOAT;
 }
 
+// `print` takes either kind of number, and `free` either kind of array.
+static void check_argument(Checker *checker, const Function *callee, int index, Expr *argument) {
+    if (callee == &PRINT)
+        expect_number(checker, argument);
+    else if (callee != &FREE)
+        expect(checker, argument, callee->parameters.items[index]->type);
+    else if (!is_array(check_expr(checker, argument)))
+        fail_at(argument->at, "expected an array here, not %s", TYPE_NAMES[argument->type]);
+}
+
 static Type check_call(Checker *checker, Expr *expr) {
-    const Function *callee = expr->callee = find_function(checker->program, expr->name);
+    const Function *own = find_function(checker->program, expr->name);
+    const Function *callee = expr->callee = own ? own : find_built_in(expr->name);
+    checker->program->uses_runtime |= !own && callee != &PRINT;
     if (!callee)
         fail_at(expr->at, "there is no function '%s'", expr->name);
     if (callee->is_kernel)
@@ -117,7 +161,7 @@ static Type check_call(Checker *checker, Expr *expr) {
         fail_at(expr->at, "the number of arguments is %d, but '%s' takes %d", expr->operands.count,
                 expr->name, callee->parameters.count);
     for (int i = 0; i < expr->operands.count; i++)
-        expect(checker, expr->operands.items[i], callee->parameters.items[i]->type);
+        check_argument(checker, callee, i, expr->operands.items[i]);
     return callee->result;
 }
 
@@ -179,14 +223,38 @@ static void check_return(Checker *checker, Stmt *stmt) {
         expect(checker, stmt->value, function->result);
 }
 
+static Expr *new_expr(ExprKind kind, Type type, Expr *operand) {
+    Expr *expr = NEW(Expr);
+    *expr = (Expr){.kind = kind, .at = operand->at, .type = type};
+    APPEND(expr->operands, operand);
+    return expr;
+}
+
+// Turns the length of a heap array into malloc(length * 4).
+static Expr *allocation(Checker *checker, Type type, Expr *length) {
+    static Expr four = {.kind = EXPR_INTEGER, .type = TYPE_INT, .integer = 4};
+    Expr *bytes = new_expr(EXPR_OPERATOR, TYPE_INT, length);
+    bytes->op = OP_MULTIPLY;
+    APPEND(bytes->operands, &four);
+    Expr *call = new_expr(EXPR_CALL, type, bytes);
+    call->callee = &MALLOC;
+    checker->program->uses_runtime = true;
+    return call;
+}
+
+static void check_declaration(Checker *checker, Stmt *stmt) {
+    Type type = stmt->variable->type;
+    expect(checker, stmt->value, is_array(type) ? TYPE_INT : type);
+    if (is_array(type))
+        stmt->value = allocation(checker, type, stmt->value);
+    declare(checker, stmt->variable);
+}
+
 static void check_stmt(Checker *checker, Stmt *stmt) {
     switch (stmt->kind) {
     case STMT_BLOCK:
     case STMT_LOOP: check_scope(checker, stmt); break;
-    case STMT_DECLARE:
-        expect(checker, stmt->value, stmt->variable->type);
-        declare(checker, stmt->variable);
-        break;
+    case STMT_DECLARE: check_declaration(checker, stmt); break;
     case STMT_ASSIGN:
         expect(checker, stmt->value, expect_number(checker, stmt->target));
         if (stmt->target->kind == EXPR_INTEGER)
@@ -196,7 +264,14 @@ static void check_stmt(Checker *checker, Stmt *stmt) {
         expect(checker, stmt->target, TYPE_INT);
         expect(checker, stmt->value, TYPE_INT);
         break;
-    case STMT_CALL: check_expr(checker, stmt->value); break;
+    case STMT_CALL:
+    case STMT_PRINT: // The parser takes a print for a call.
+        check_expr(checker, stmt->value);
+        if (stmt->value->callee == &PRINT) {
+            stmt->kind = STMT_PRINT;
+            stmt->value = stmt->value->operands.items[0];
+        }
+        break;
     case STMT_IF:
         expect(checker, stmt->condition, TYPE_INT);
         check_stmt(checker, stmt->body);
@@ -224,7 +299,7 @@ static bool ends_in_return(const Stmt *stmt) {
     return stmt->kind == STMT_RETURN;
 }
 
-static void check_function(const Program *program, Function *function) {
+static void check_function(Program *program, Function *function) {
     if (find_function(program, function->name) != function)
         fail_as_repeated(function->at, function->name);
     if (function->parameters.count > MAX_PARAMETERS)
@@ -237,7 +312,7 @@ static void check_function(const Program *program, Function *function) {
         fail_at(function->at, "'%s' must end in a return", function->name);
 }
 
-static void check_global(const Program *program, int index) {
+static void check_global(Program *program, int index) {
     const Variable *global = program->globals.items[index];
     const Variable *later = find_variable(program->globals, index + 1, global->name);
     if (later || find_function(program, global->name))

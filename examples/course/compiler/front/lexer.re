@@ -1,7 +1,9 @@
 // The lexer: cuts the text into the parser's tokens. re2c turns this file into C.
 #include "parser.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +23,13 @@ static float read_float(const char *text, Location at) {
     if (isinf(value))
         fail_at(at, "%s is too large for a float", text);
     return value;
+}
+
+// `text` has a zero byte after its end, at which the lexer stops.
+Lexer start_lexer(const char *path, const char *text, size_t length) {
+    const unsigned char *start = (const unsigned char *)text;
+    return (Lexer){
+        .path = path, .cursor = start, .end = start + length, .line_start = start, .line = 1};
 }
 
 #define TEXT copy_text(start, lexer->cursor)
@@ -102,5 +111,25 @@ int yylex(YYSTYPE *value, Location *at, Lexer *lexer) {
             fail_at(*at, "the byte 0x%02x has no meaning in Kelp; save the file as UTF-8", *start);
         }
         */
+    }
+}
+
+static const char *class_of(int token, const char *text) {
+    switch (token) {
+    case NAME: return "name";
+    case POSITION: return "position";
+    case INTEGER: return "integer";
+    case REAL: return "float";
+    default: return isalpha((unsigned char)*text) ? "keyword" : "symbol";
+    }
+}
+
+void print_tokens(const char *path, const char *text, size_t length) {
+    Lexer lexer = start_lexer(path, text, length);
+    YYSTYPE value;
+    Location at;
+    for (int token; (token = yylex(&value, &at, &lexer)) != YYEOF;) {
+        const char *written = copy_text(lexer.line_start + at.column - 1, lexer.cursor);
+        printf("%d:%d %s %s\n", at.line, at.column, class_of(token, written), written);
     }
 }

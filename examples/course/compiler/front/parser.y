@@ -20,6 +20,7 @@ typedef struct {
 }
 
 %code provides {
+Lexer start_lexer(const char *path, const char *text, size_t length);
 int yylex(YYSTYPE *value, Location *at, Lexer *lexer);
 }
 
@@ -96,7 +97,7 @@ static void yyerror(Location *at, Lexer *lexer, Program *program, const char *me
 %type <Variable *> global parameter
 %type <VariableList> parameters some_parameters
 %type <Function *> heading
-%type <Stmt *> block statement declaration assignment first
+%type <Stmt *> block statement declaration heap_array assignment first
 %type <StmtList> statements
 %type <Expr *> expr integer variable element call length place
 %type <ExprList> arguments some_arguments
@@ -164,6 +165,7 @@ block: '{' statements '}' { $$ = STMT(.kind = STMT_BLOCK, .at = @$, .statements 
 statements
     : %empty                     { $$ = (StmtList){0}; }
     | statements declaration ';' { $$ = $1; APPEND($$, $2); }
+    | statements heap_array ';'  { $$ = $1; APPEND($$, $2); }
     | statements statement       { $$ = $1; APPEND($$, $2); }
     ;
 
@@ -198,6 +200,12 @@ first: declaration | assignment;
 
 declaration: type NAME '=' expr {
     Variable *variable = new_variable(VARIABLE_LOCAL, $1, $2, @2, NULL);
+    $$ = STMT(.kind = STMT_DECLARE, .at = @$, .variable = variable, .value = $4);
+};
+
+// The value is the length until the checker has seen it.
+heap_array: type NAME '[' expr ']' {
+    Variable *variable = new_variable(VARIABLE_LOCAL, array_of($1), $2, @2, NULL);
     $$ = STMT(.kind = STMT_DECLARE, .at = @$, .variable = variable, .value = $4);
 };
 
@@ -270,11 +278,8 @@ some_arguments
 
 %%
 
-// `text` has a zero byte after its end, at which the lexer stops.
 Program *parse(const char *path, const char *text, size_t length) {
-    const unsigned char *start = (const unsigned char *)text;
-    Lexer lexer = {
-        .path = path, .cursor = start, .end = start + length, .line_start = start, .line = 1};
+    Lexer lexer = start_lexer(path, text, length);
     Program *program = NEW(Program);
     program->path = path;
     yyparse(&lexer, program);

@@ -1,7 +1,8 @@
 // The syntax tree: what the front end hands to a back end.
 //
 // A back end sees only correct programs. Every expression has its type, every name points at its
-// declaration, and every use of a `const` has become an EXPR_INTEGER.
+// declaration, and every use of a `const` has become an EXPR_INTEGER. `int a[n];` has become a
+// STMT_DECLARE whose value is a call to the runtime's malloc.
 #ifndef KELP_TREE_H
 #define KELP_TREE_H
 
@@ -102,6 +103,7 @@ typedef enum {
     STMT_CONTINUE,
     STMT_RETURN, // value, which may be NULL
     STMT_BARRIER,
+    STMT_PRINT, // value
 } StmtKind;
 
 struct Stmt {
@@ -114,6 +116,7 @@ struct Stmt {
     StmtList statements;
 };
 
+// A function of simt/runtime.s has no body, and its name is the one to call, such as simt.exit.
 struct Function {
     Location at;
     const char *name;
@@ -128,10 +131,14 @@ typedef struct {
     const char *path;
     VariableList globals; // Consts and shared arrays.
     LIST(Function *) functions;
+    bool uses_runtime; // Whether it calls a function of simt/runtime.s.
 } Program;
 
 // The passes of the front end. Each ends the compiler at the first mistake in the program.
 Program *parse(const char *path, const char *text, size_t length);
 void check(Program *program);
+
+// Prints the tokens that `parse` would be given, one to a line.
+void print_tokens(const char *path, const char *text, size_t length);
 
 #endif

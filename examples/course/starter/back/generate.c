@@ -35,6 +35,7 @@ static void generate_stmt(const Stmt *stmt) {
     case STMT_CONTINUE: not_written(stmt->at, "a continue");
     case STMT_RETURN: not_written(stmt->at, "a return");
     case STMT_BARRIER: not_written(stmt->at, "a barrier");
+    case STMT_PRINT: not_written(stmt->at, "a print");
     }
 }
 

@@ -154,10 +154,23 @@ static void paint(const Graph *graph, Operand *operand) {
         operand->number = graph->nodes[operand->number].colour;
 }
 
+// Where a variable is not live, its colour may hold another value, so it has no place.
+static Scope *painted_scope(const Graph *graph, const Scope *scope, Set live) {
+    if (!scope)
+        return NULL;
+    Operand place = scope->place;
+    if (is_register(place) && !set_has(live, place.number))
+        place = NO_OPERAND;
+    paint(graph, &place);
+    return new_scope(scope->variable, place, painted_scope(graph, scope->outer, live));
+}
+
 static void apply_colours(const Graph *graph, Routine *routine) {
+    Liveness live = find_liveness(routine);
     Code code = {0};
     for (int i = 0; i < routine->code.count; i++) {
         Instruction instruction = routine->code.items[i];
+        instruction.origin.scope = painted_scope(graph, instruction.origin.scope, live.before[i]);
         paint(graph, &instruction.guard);
         paint(graph, &instruction.dest);
         for (int j = 0; j < instruction.source_count; j++)
@@ -165,6 +178,7 @@ static void apply_colours(const Graph *graph, Routine *routine) {
         if (instruction.opcode != I_MOV || !writes(&instruction, instruction.sources[0]))
             APPEND(code, instruction);
     }
+    free_liveness(live);
     replace_code(routine, code);
 }
 

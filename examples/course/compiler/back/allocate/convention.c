@@ -4,18 +4,18 @@
 // as live like any others, so it never overwrites one too early, and it removes most of the moves.
 #include "../passes.h"
 
-static void add_move(Code *code, Operand dest, Operand source, int line) {
-    APPEND(*code, make_instruction(I_MOV, dest, source, NO_OPERAND, line));
+static void add_move(Code *code, Operand dest, Operand source, Origin origin) {
+    APPEND(*code, make_instruction(I_MOV, dest, source, NO_OPERAND, origin));
 }
 
 static void receive_arguments(const Routine *routine, Code *code) {
-    int line = routine->function->at.line;
+    Origin origin = entry_of(routine);
     for (int i = 0; i < routine->function->parameters.count; i++) {
         if (i < ARGUMENT_REGISTERS)
-            add_move(code, routine->parameters[i], register_operand(i), line);
+            add_move(code, routine->parameters[i], register_operand(i), origin);
         else
             APPEND(*code, make_stack_access(I_LOAD, routine->parameters[i], OPERAND_CALLER_FRAME,
-                                            i - ARGUMENT_REGISTERS, line));
+                                            i - ARGUMENT_REGISTERS, origin));
     }
 }
 
@@ -24,7 +24,7 @@ static void pass_on_stack(Routine *routine, Code *code, Instruction *call) {
     while (call->source_count > ARGUMENT_REGISTERS) {
         Operand argument = call->sources[--call->source_count];
         int word = call->source_count - ARGUMENT_REGISTERS;
-        APPEND(*code, make_stack_access(I_STORE, argument, OPERAND_FRAME, word, call->line));
+        APPEND(*code, make_stack_access(I_STORE, argument, OPERAND_FRAME, word, call->origin));
         if (routine->frame_words <= word)
             routine->frame_words = word + 1;
     }
@@ -34,7 +34,7 @@ static void pass_on_stack(Routine *routine, Code *code, Instruction *call) {
 static void pass_values(Routine *routine, Code *code, Instruction transfer) {
     pass_on_stack(routine, code, &transfer);
     for (int i = 0; i < transfer.source_count; i++) {
-        add_move(code, register_operand(i), transfer.sources[i], transfer.line);
+        add_move(code, register_operand(i), transfer.sources[i], transfer.origin);
         transfer.sources[i] = register_operand(i);
     }
     Operand result = transfer.dest;
@@ -42,7 +42,7 @@ static void pass_values(Routine *routine, Code *code, Instruction transfer) {
         transfer.dest = register_operand(0);
     APPEND(*code, transfer);
     if (is_register(result))
-        add_move(code, result, transfer.dest, transfer.line);
+        add_move(code, result, transfer.dest, transfer.origin);
 }
 
 void apply_convention(Routine *routine) {

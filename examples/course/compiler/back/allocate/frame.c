@@ -22,23 +22,23 @@ static Frame plan_frame(const Routine *routine) {
     return frame;
 }
 
-static void move_sp(Code *code, Opcode opcode, const Frame *frame, int line) {
+static void move_sp(Code *code, Opcode opcode, const Frame *frame, Origin origin) {
     Operand sp = {.kind = OPERAND_FRAME};
     if (frame->words > 0)
-        APPEND(*code, make_instruction(opcode, sp, sp, integer_operand(4 * frame->words), line));
+        APPEND(*code, make_instruction(opcode, sp, sp, integer_operand(4 * frame->words), origin));
 }
 
-static void save_or_restore(Code *code, Opcode opcode, const Frame *frame, int line) {
+static void save_or_restore(Code *code, Opcode opcode, const Frame *frame, Origin origin) {
     for (int i = 0; i < frame->saved_count; i++)
         APPEND(*code, make_stack_access(opcode, register_operand(frame->saved[i]), OPERAND_FRAME,
-                                        frame->words - frame->saved_count + i, line));
+                                        frame->words - frame->saved_count + i, origin));
 }
 
 void make_frame(Routine *routine) {
     Frame frame = plan_frame(routine);
     Code code = {0};
-    move_sp(&code, I_SUB, &frame, routine->function->at.line);
-    save_or_restore(&code, I_STORE, &frame, routine->function->at.line);
+    move_sp(&code, I_SUB, &frame, entry_of(routine));
+    save_or_restore(&code, I_STORE, &frame, entry_of(routine));
     for (int i = 0; i < routine->code.count; i++) {
         Instruction instruction = routine->code.items[i];
         if (instruction.sources[BASE].kind == OPERAND_CALLER_FRAME) {
@@ -46,8 +46,9 @@ void make_frame(Routine *routine) {
             instruction.offset += frame.words;
         }
         if (instruction.opcode == I_RETURN) {
-            save_or_restore(&code, I_LOAD, &frame, instruction.line);
-            move_sp(&code, I_ADD, &frame, instruction.line);
+            instruction.origin.scope = NULL; // The variables go with the frame.
+            save_or_restore(&code, I_LOAD, &frame, instruction.origin);
+            move_sp(&code, I_ADD, &frame, instruction.origin);
         }
         APPEND(code, instruction);
     }

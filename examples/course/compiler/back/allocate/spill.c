@@ -10,11 +10,14 @@ void spill_register(Routine *routine, int number) {
     Code code = {0};
     for (int i = 0; i < routine->code.count; i++) {
         Instruction instruction = routine->code.items[i];
+        for (Scope *scope = instruction.origin.scope; scope; scope = scope->outer)
+            if (same_operand(scope->place, spilled))
+                scope->place = (Operand){.kind = OPERAND_FRAME, .number = word};
         bool read = reads(&instruction, spilled), written = writes(&instruction, spilled);
         Operand temporary = read || written ? new_register(routine, NULL) : NO_OPERAND;
         if (read) {
             APPEND(code,
-                   make_stack_access(I_LOAD, temporary, OPERAND_FRAME, word, instruction.line));
+                   make_stack_access(I_LOAD, temporary, OPERAND_FRAME, word, instruction.origin));
             replace_reads(&instruction, spilled, temporary);
         }
         if (written)
@@ -22,7 +25,7 @@ void spill_register(Routine *routine, int number) {
         APPEND(code, instruction);
         if (written)
             APPEND(code,
-                   make_stack_access(I_STORE, temporary, OPERAND_FRAME, word, instruction.line));
+                   make_stack_access(I_STORE, temporary, OPERAND_FRAME, word, instruction.origin));
     }
     replace_code(routine, code);
 }

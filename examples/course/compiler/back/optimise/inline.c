@@ -30,7 +30,7 @@ static void copy_body(Routine *caller, Code *code, const Instruction *call, cons
 
     for (int i = 0; i < call->source_count; i++)
         APPEND(*code, make_instruction(I_MOV, shifted(callee->parameters[i], shift),
-                                       call->sources[i], NO_OPERAND, call->line));
+                                       call->sources[i], NO_OPERAND, call->origin));
     for (int i = 0; i < callee->code.count; i++) {
         Instruction copy = callee->code.items[i];
         copy.guard = shifted(copy.guard, shift);
@@ -40,9 +40,9 @@ static void copy_body(Routine *caller, Code *code, const Instruction *call, cons
         copy.label += first_label;
         if (copy.opcode == I_RETURN) {
             if (copy.source_count > 0)
-                APPEND(*code,
-                       make_instruction(I_MOV, call->dest, copy.sources[0], NO_OPERAND, copy.line));
-            copy = make_branch(end, NO_OPERAND, false, copy.line);
+                APPEND(*code, make_instruction(I_MOV, call->dest, copy.sources[0], NO_OPERAND,
+                                               copy.origin));
+            copy = make_branch(end, NO_OPERAND, false, copy.origin);
         }
         APPEND(*code, copy);
     }

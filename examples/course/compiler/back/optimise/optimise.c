@@ -12,7 +12,14 @@ static void clean_up(Routine *routine) {
     }
 }
 
+// The passes do not keep a variable's register up to date, so the debugger must not be told of it.
+static void forget_variables(Routine *routine) {
+    for (int i = 0; i < routine->code.count; i++)
+        routine->code.items[i].origin.scope = NULL;
+}
+
 static void optimise_routine(Routine *routine, int register_limit) {
+    forget_variables(routine);
     // Once an inner loop has gone, the loop around it may be simple enough to unroll.
     do {
         rename_values(routine);

@@ -86,7 +86,7 @@ static bool reuse_earlier_value(const Rewriter *rewriter, Instruction *instructi
         const Instruction *fact = &rewriter->facts.items[i];
         if (same_computation(fact, instruction)) {
             *instruction = make_instruction(I_MOV, instruction->dest, fact->dest, NO_OPERAND,
-                                            instruction->line);
+                                            instruction->origin);
             return true;
         }
     }

@@ -93,27 +93,28 @@ bool unroll_fully(Routine *routine) {
 static void add_unrolled_loop(Routine *routine, Code *output, const Loop *loop) {
     const Code *code = &routine->code;
     Instruction branch = code->items[loop->end];
-    int line = branch.line, top = routine->label_count++;
+    Origin origin = branch.origin;
+    int top = routine->label_count++;
     int rest = routine->label_count++, done = routine->label_count++;
     Operand raised = new_register(routine, NULL), limit = new_register(routine, NULL);
     Operand enough = new_register(routine, NULL);
-    Instruction test = make_instruction(I_LT, enough, loop->counter, limit, line);
+    Instruction test = make_instruction(I_LT, enough, loop->counter, limit, origin);
 
     // limit = bound - margin, kept from wrapping round.
     int32_t margin = (FACTOR - 1) * loop->step;
     Operand least = integer_operand(INT32_MIN + margin);
-    APPEND(*output, make_instruction(I_MAX, raised, loop->bound, least, line));
-    APPEND(*output, make_instruction(I_SUB, limit, raised, integer_operand(margin), line));
+    APPEND(*output, make_instruction(I_MAX, raised, loop->bound, least, origin));
+    APPEND(*output, make_instruction(I_SUB, limit, raised, integer_operand(margin), origin));
     APPEND(*output, test);
-    APPEND(*output, make_branch(rest, enough, true, line));
+    APPEND(*output, make_branch(rest, enough, true, origin));
 
     APPEND(*output, make_label(top));
     copy_body(output, code, loop, FACTOR);
     output->count--; // The last copy's own test can wait until the loop is over.
     APPEND(*output, test);
-    APPEND(*output, make_branch(top, enough, false, line));
+    APPEND(*output, make_branch(top, enough, false, origin));
     APPEND(*output, code->items[loop->end - 1]);
-    APPEND(*output, make_branch(done, branch.guard, true, line));
+    APPEND(*output, make_branch(done, branch.guard, true, origin));
 
     APPEND(*output, make_label(rest));
     for (int i = loop->start; i <= loop->end; i++)

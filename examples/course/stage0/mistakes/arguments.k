@@ -1,0 +1,3 @@
+kernel main() {
+    print(read_int(10));
+}

@@ -1,0 +1,4 @@
+kernel main() {
+    int a[4];
+    free(a[0]);
+}

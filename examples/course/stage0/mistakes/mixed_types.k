@@ -1,0 +1,3 @@
+float half(int n) {
+    return 0.5 * n;
+}

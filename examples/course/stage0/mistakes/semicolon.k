@@ -1,0 +1,3 @@
+kernel k(int out[]) {
+    out[0] = 1
+}

@@ -1,0 +1,3 @@
+kernel k(int out[]) {
+    int total = total + 1;
+}

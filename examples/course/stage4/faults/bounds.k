@@ -1,0 +1,3 @@
+kernel shift(int a[]) {
+    a[threadIdx.x + 1] = threadIdx.x;
+}
