@@ -13,7 +13,9 @@ enum { ASSIGNMENT_FORMAT = 1 };
 typedef struct {
     uint64_t max_registers, max_code; // 0 sets no bound.
     bool named_registers, ptx, check;
-    uint32_t forbidden[OP_COUNT]; // For each opcode, a bit for each Type that it may not have.
+    // For each opcode, a bit for each Type that `forbid` or `allow` names.
+    uint32_t forbidden[OP_COUNT], allowed[OP_COUNT];
+    bool allows_a64;
 } Rules;
 
 typedef struct {
@@ -94,7 +96,7 @@ struct Test {
     const char *defect; // Why nobody can be scored on it, or NULL.
     const char *digest; // Of all that its results depend on, once its reference has run.
     bool is_revealed;   // It is hidden, but --reveal has cleared `hidden`.
-    bool is_unselected; // --test does not name it, and --resume has results for it.
+    bool is_unselected; // --test does not name it, so its earlier results stand.
 };
 
 typedef VEC(Test) TestList;

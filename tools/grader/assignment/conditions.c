@@ -44,7 +44,8 @@ static void read_limits(AssignmentReader *reader, const YamlNode *map, Limits *l
 }
 
 // A word names an instruction, or a family such as `atom`, and may end with a type: `div.f32`.
-static void forbid(AssignmentReader *reader, const YamlNode *word, Rules *rules) {
+static void mark_instructions(AssignmentReader *reader, const YamlNode *word,
+                              uint32_t marks[OP_COUNT]) {
     const char *dot = strrchr(word->text, '.');
     Type type = dot ? type_named(dot + 1, strlen(dot + 1)) : TYPE_COUNT;
     size_t length = type == TYPE_COUNT ? word->length : (size_t)(dot - word->text);
@@ -57,7 +58,7 @@ static void forbid(AssignmentReader *reader, const YamlNode *word, Rules *rules)
         if (strncasecmp(mnemonic, word->text, length) != 0 || !strchr(".", mnemonic[length]))
             continue;
         uint32_t types = type == TYPE_COUNT ? UINT32_MAX : 1U << type & opcode_table[opcode].types;
-        rules->forbidden[opcode] |= types;
+        marks[opcode] |= types;
         is_known |= types != 0;
     }
     if (!is_known) {
@@ -77,7 +78,20 @@ static void read_rules(AssignmentReader *reader, const YamlNode *map, Rules *rul
         memset(rules->forbidden, 0, sizeof rules->forbidden);
     NodeList words = optional_texts(reader, node, "forbid");
     VEC_FOR_EACH (word, &words)
-        forbid(reader, *word, rules);
+        mark_instructions(reader, *word, rules->forbidden);
+    // It goes past L1 in just the same way, and is what CUDA's volatile becomes.
+    rules->forbidden[OP_LOAD_RELAXED] |= rules->forbidden[OP_LOAD_VOLATILE];
+    if (yaml_find(node, "allow")) {
+        memset(rules->allowed, 0, sizeof rules->allowed);
+        rules->allows_a64 = false;
+    }
+    words = optional_texts(reader, node, "allow");
+    VEC_FOR_EACH (word, &words) {
+        if (strcmp((*word)->text, "a64") == 0)
+            rules->allows_a64 = true;
+        else
+            mark_instructions(reader, *word, rules->allowed);
+    }
 }
 
 static void read_machine(AssignmentReader *reader, const YamlNode *map, Conditions *conditions) {
