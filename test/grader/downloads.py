@@ -116,6 +116,22 @@ with room():
                          "a.yaml", "Ada Lovelace_7_assignsubmission_file")
     assert text.splitlines()[1] == "Ada,Lovelace,al@x.edu,2" and "not scaled" in err
 
+    for separator in "\t:;":
+        export = separator.join(['"First name"', "Surname", '"Email address"',
+                                 '"Assignment: Lab 1 (Real)"\nFlann', "O'Brien", "f@x.edu", "-\n"])
+        write({"Flann OBrien_8_assignsubmission_file_/saxpy.s": OK})
+        text = imported(export, "a.yaml", "Flann OBrien_8_assignsubmission_file_")[0]
+        assert text.endswith(f"f@x.edu{separator}2\n"), text
+
+    # A group's number is no student's. Older sites gave each member a copy with their own.
+    GROUPS = ('Identifier,"Full name",Group,Grade,"Maximum grade"\n"Participant 3",A,Blue,%s,3\n'
+              '"Participant 4",B,R&D_1,%s,3\n"Participant 5",C,R&D_1,%s,3\n')
+    for folder, grades in [("RD 1_3", ("", 2, 2)), ("Blue-A_3", (2, "", "")),
+                           ("Green_4", ("", "", ""))]:
+        write({f"{folder}_assignsubmission_file/saxpy.s": OK})
+        assert imported(GROUPS % ("", "", ""), "a.yaml",
+                        f"{folder}_assignsubmission_file")[0] == GROUPS % grades
+
     # Cycles in the gradebook, and a leaderboard. An instruction takes 2 cycles on scalar.
     write({"c.yaml": "{machine: scalar, tests: [{name: t, source: k.s, expect: {stdout: ok}}]}",
            "=a.s": OK + "nop", "b.s": OK, "c.s": OK + "nop", "d.s": WRONG, "e.s": OK + "nop\n" * 2})

@@ -1,5 +1,6 @@
 // What the sites take is as their importers have it: lib/gradebook_importer.rb of canvas-lms, and
-// mod/assign/feedback/offline/importgradeslib.php of Moodle. Other assignments' columns are left
+// mod/assign/feedback/offline/importgradeslib.php of Moodle, whose exports are headed by
+// mod/assign/gradingtable.php and grade/export/lib.php. Other assignments' columns are left
 // out, so that importing cannot undo a change that was made to them since the export.
 #include "tools/grader/report/gradebook.h"
 
@@ -19,6 +20,7 @@ struct Gradebook {
                  // them.
     size_t grade;
     size_t id;     // Of the number that a download has for each student.
+    size_t group;  // Of the student's group, on the worksheet of a group assignment.
     size_t most;   // Of the grade for full marks, on a worksheet.
     size_t points; // The row that has it instead, in Canvas's; otherwise 0.
 };
@@ -73,7 +75,7 @@ static bool choose_column(Gradebook *gradebook, const char *column, const char *
 Gradebook *gradebook_read(Pool *pool, const char *path, const char *column, const char *assignment,
                           Diagnostics *diagnostics) {
     Gradebook *gradebook = NEW(pool, Gradebook);
-    *gradebook = (Gradebook){pool, path, .id = NO_COLUMN, .most = NO_COLUMN};
+    *gradebook = (Gradebook){pool, path, .id = NO_COLUMN, .group = NO_COLUMN, .most = NO_COLUMN};
     const Sheet *sheet = &gradebook->sheet;
     if (!sheet_read(pool, path, &gradebook->sheet, diagnostics))
         return NULL;
@@ -82,6 +84,7 @@ Gradebook *gradebook_read(Pool *pool, const char *path, const char *column, cons
         gradebook->kept = sheet->rows.items[0].count;
         gradebook->grade = sheet_column(sheet, "Grade");
         gradebook->id = sheet_column(sheet, "Identifier");
+        gradebook->group = sheet_column(sheet, "Group");
         gradebook->most = sheet_column(sheet, "Maximum grade");
         return gradebook;
     }
@@ -132,6 +135,15 @@ static bool has_id(const Gradebook *gradebook, size_t row, const char *id) {
     return strcmp(space ? space + 1 : cell, id) == 0;
 }
 
+// As Moodle writes a student's or a group's name in a download.
+static const char *as_file_name(Pool *pool, const char *name) {
+    Text text = {.pool = pool};
+    for (; *name; name++)
+        if (!strchr("&<>\"`|':\\/", *name))
+            text_add_char(&text, *name == '_' ? ' ' : *name);
+    return text_string(&text);
+}
+
 // A login, an address or the part of it before the @, or a whole name.
 static bool has_name(const Gradebook *gradebook, size_t row, const char *name) {
     static const char *const headings[] = {"Student",  "SIS User ID", "SIS Login ID", "Full name",
@@ -143,10 +155,12 @@ static bool has_name(const Gradebook *gradebook, size_t row, const char *name) {
             return true;
     }
     size_t first = sheet_column(&gradebook->sheet, "First name");
-    return first < gradebook->kept - 1 &&
-           strcasecmp(pool_printf(gradebook->pool, "%s %s", cell_at(gradebook, row, first),
-                                  cell_at(gradebook, row, first + 1)),
-                      name) == 0;
+    if (first >= gradebook->kept - 1)
+        return false;
+    const char *whole = pool_printf(gradebook->pool, "%s %s", cell_at(gradebook, row, first),
+                                    cell_at(gradebook, row, first + 1));
+    return strcasecmp(whole, name) == 0 ||
+           strcasecmp(as_file_name(gradebook->pool, whole), name) == 0;
 }
 
 static const char *without_extension(Pool *pool, const char *name) {
@@ -157,18 +171,25 @@ static const char *without_extension(Pool *pool, const char *name) {
     return name;
 }
 
-// 0 unless there is just one.
-static size_t find_row(const Gradebook *gradebook, const Submission *submission) {
-    const char *name = without_extension(gradebook->pool, submission->name);
-    size_t found = 0, count = 0;
-    for (size_t row = 1; row < gradebook->sheet.rows.count; row++) {
-        if (submission->id && gradebook->id != NO_COLUMN ? has_id(gradebook, row, submission->id)
-                                                         : has_name(gradebook, row, name)) {
-            found = row;
-            count++;
-        }
+// The rows of one student or of a group's members, or none. In a group assignment the number in a
+// download is the group's, and could be some other student's too. Before Moodle 4.1 each member had
+// a copy, named GROUP-STUDENT, with their own number.
+static IndexList find_rows(const Gradebook *gradebook, const Submission *submission) {
+    Pool *pool = gradebook->pool;
+    const char *name = without_extension(pool, submission->name);
+    bool goes_by_id = submission->id && gradebook->id != NO_COLUMN;
+    IndexList members = {0}, students = {0};
+    for (uint32_t row = 1; row < gradebook->sheet.rows.count; row++) {
+        const char *group = as_file_name(pool, cell_at(gradebook, row, gradebook->group));
+        bool is_own =
+            gradebook->group == NO_COLUMN || starts_with(name, pool_printf(pool, "%s-", group));
+        if (strcmp(group, name) == 0)
+            VEC_PUSH(pool, &members, row);
+        else if (goes_by_id ? is_own && has_id(gradebook, row, submission->id)
+                            : has_name(gradebook, row, name))
+            VEC_PUSH(pool, &students, row);
     }
-    return count == 1 ? found : 0;
+    return members.count == 0 && students.count == 1 ? students : members;
 }
 
 static const char *full_marks(const Gradebook *gradebook, size_t row) {
@@ -202,20 +223,21 @@ void gradebook_write(const Gradebook *gradebook, const Results *results, Text *t
     bool *is_claimed = NEW_ARRAY(gradebook->pool, bool, rows);
     bool is_scaled = true;
     FOR_EACH_GRADED (submission, results) {
-        size_t row = find_row(gradebook, submission);
-        const char *grade = row ? grade_for(gradebook, row, submission) : NULL;
-        const char *problem =
-            !row              ? "no one student there has that name or number"
-            : is_claimed[row] ? "another submission is the same student's, so neither is"
-            : submission_count(submission, VERDICT_ERROR) > 0 ? "some test has an error"
-            : !grade ? "its full marks there are not a number"
-                     : NULL;
-        is_scaled &= !grade || strpbrk(full_marks(gradebook, row), "123456789");
+        IndexList own = find_rows(gradebook, submission);
+        const char *problem = own.count ? NULL : "no one student there has that name or number";
+        VEC_FOR_EACH (row, &own) {
+            const char *grade = grade_for(gradebook, *row, submission);
+            problem = is_claimed[*row] ? "another submission is the same student's, so neither is"
+                      : submission_count(submission, VERDICT_ERROR) > 0 ? "some test has an error"
+                      : !grade ? "its full marks there are not a number"
+                               : problem;
+            is_scaled &= !grade || strpbrk(full_marks(gradebook, *row), "123456789");
+            grades[*row] = problem ? NULL : grade;
+            is_claimed[*row] = true;
+        }
         if (problem)
             diag_warning(diagnostics, NO_SPAN, "the score of '%s' is not in the gradebook: %s",
                          submission->name, problem);
-        grades[row] = problem ? NULL : grade;
-        is_claimed[row] = true;
     }
     if (!is_scaled)
         diag_warning(diagnostics, NO_SPAN,

@@ -30,7 +30,8 @@ bool sheet_read(Pool *pool, const char *path, Sheet *sheet, Diagnostics *diagnos
     Text contents = {.pool = pool};
     const char *problem = file_read(path, MAX_SHEET_BYTES, &contents);
     const Source *source = source_new(pool, path, text_string(&contents), contents.length);
-    *sheet = (Sheet){.separator = source->text[strcspn(source->text, ",;")] == ';' ? ';' : ','};
+    char first = source->text[strcspn(source->text, ",;:\t\n")];
+    *sheet = (Sheet){.separator = first && first != '\n' ? first : ','};
     SheetRow row = {0};
     for (size_t at = 0; !problem && (at < source->length || row.count > 0); at++) {
         SheetCell cell;

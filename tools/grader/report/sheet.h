@@ -1,4 +1,4 @@
-// A CSV file of text, as RFC 4180 has it, with commas or semicolons.
+// A CSV file of text, as RFC 4180 has it, with commas, semicolons, colons or tabs.
 #ifndef TOOLS_GRADER_REPORT_SHEET_H
 #define TOOLS_GRADER_REPORT_SHEET_H
 
