@@ -57,6 +57,7 @@ def write_class(folder: Path, size: int, zipped: bool) -> list[str]:
 
 def grade(simt: Path, folder: Path, size: int, zipped: bool, jobs: int) -> float:
     names = write_class(folder, size, zipped)
+    (folder / "r.json").unlink(missing_ok=True)
     start = time.perf_counter()
     subprocess.run([str(simt), "grade", "a.yaml", *names, f"--jobs={jobs}", "--json=r.json"],
                    cwd=folder, check=True, stdout=subprocess.DEVNULL)

@@ -65,8 +65,8 @@ with room() as top:
     simt("grade", "--merge", "old.json", "some.json", "--json", "merged.json")
     merged = read_results("merged.json")[r"Jos\xe8"]
     assert [test["verdict"] for test in merged["tests"]] == ["passed", "rule"]
-    simt("grade", "a.yaml", "class/ada", "--test", "one", "--json", "some.json")
-    assert "same test 'one'" in simt("grade", "--merge", "old.json", "some.json", status=1).err
+    simt("grade", "a.yaml", "class/ada", "--test", "one", "--json", "ada.json")
+    assert "same test 'one'" in simt("grade", "--merge", "old.json", "ada.json", status=1).err
     assert resume(*CLASS)[2:] == ["passed passed*", "passed wrong*"]
 
     # Results that cannot be had again are kept, or else the run is refused.

@@ -3,133 +3,26 @@
 #include "tools/common/output_file.h"
 #include "tools/grader/base/digest.h"
 #include "tools/grader/base/lists.h"
-#include "tools/grader/base/overwrite.h"
 #include "tools/grader/base/tasks.h"
 #include "tools/grader/class.h"
 #include "tools/grader/intake/roster.h"
 #include "tools/grader/judge/references.h"
 #include "tools/grader/keep.h"
-#include "tools/grader/options.h"
-#include "tools/grader/report/gradebook.h"
-#include "tools/grader/report/report.h"
+#include "tools/grader/outputs.h"
 #include "tools/grader/results/merge.h"
 #include "tools/grader/resume.h"
 
-#include <string.h>
 #include <sys/stat.h>
-
-typedef struct {
-    const char *path;
-    void (*write)(const Results *results, Text *text); // NULL for the gradebook.
-    FileKind kind;
-} Output;
 
 typedef struct {
     Invocation *invocation;
     const GradeOptions *options;
-    VEC(Output) outputs;
-    StringList output_paths;
-    Results results, old;
+    Outputs outputs;
+    Results results;
     Assignment *assignment;
-    const Gradebook *gradebook;
     Roster roster;
     const Sandbox *sandbox;
 } GradeRun;
-
-// Finds out before a long run whether its reports can be made.
-static ExitStatus open_run(GradeRun *run, StringList inputs) {
-    const GradeOptions *options = run->options;
-    Pool *pool = run->invocation->pool;
-    Diagnostics *diagnostics = &run->invocation->diagnostics;
-    if (options->gradebook) {
-        run->gradebook = gradebook_read(pool, options->gradebook, options->column,
-                                        run->results.assignment, diagnostics);
-        if (!run->gradebook)
-            return STATUS_BAD_INPUT;
-        VEC_PUSH(pool, &inputs, options->gradebook);
-    }
-    const Output all[] = {
-        {options->json, results_write, {"--json", "{", {"\"submissions\"", "\"digest\""}}},
-        {options->gradescope,
-         report_gradescope,
-         {"--gradescope", "{", {"\"output_format\"", "\"leaderboard\""}}},
-        {options->junit, report_junit, {"--junit", "<?xml", {"?>\n<testsuites name="}}},
-        {options->leaderboard, report_leaderboard, {"--leaderboard", "rank,name,cycles\n", {NULL}}},
-        run->gradebook
-            ? (Output){options->csv, NULL, {"--csv", gradebook_heading(run->gradebook), {NULL}}}
-            : (Output){options->csv,
-                       options->cycles ? report_csv_with_cycles : report_csv,
-                       {"--csv", "name,score,max_score", {NULL}}}};
-    for (const Output *output = all; output < all + COUNT_OF(all); output++) {
-        if (!output->path)
-            continue;
-        if (!output_check(pool, output->path, diagnostics))
-            return STATUS_BAD_INPUT;
-        VEC_PUSH(pool, &run->outputs, *output);
-        VEC_PUSH(pool, &run->output_paths, output->path);
-    }
-    if (!outputs_are_distinct(pool, &run->output_paths, &inputs, diagnostics))
-        return STATUS_BAD_USAGE;
-    VEC_FOR_EACH (output, &run->outputs)
-        if (!overwrite_check(pool, output->path, &output->kind, diagnostics))
-            return STATUS_BAD_USAGE;
-    return !options->against || results_read(pool, options->against, &run->old, diagnostics)
-               ? STATUS_DONE
-               : STATUS_BAD_INPUT;
-}
-
-static void warn_of_class_for_gradescope(const GradeRun *run) {
-    size_t count = run->results.submissions.count;
-    if (run->options->gradescope && count > 1)
-        diag_warning(
-            &run->invocation->diagnostics, NO_SPAN,
-            "Gradescope reads one submission's results, and '%s' will hold the tests of %zu",
-            run->options->gradescope, count);
-}
-
-static void add_tables(const GradeRun *run, Text *text) {
-    const Results *results = &run->results;
-    bool is_class = results->submissions.count > 1;
-    if (!run->options->quiet) {
-        FOR_EACH_GRADED (submission, results) {
-            if (is_class && !run->options->verbose)
-                break;
-            if (is_class)
-                text_printf(text, "== %s\n", display_name(text->pool, submission->name));
-            report_submission(submission, text);
-            text_add(text, is_class ? "\n" : "");
-        }
-        if (is_class)
-            report_class(results, text);
-        text_add(text, text->length > 0 && run->options->against ? "\n" : "");
-    }
-    if (run->options->against)
-        report_changes(&run->old, results, run->options->against, text);
-}
-
-static ExitStatus finish_run(const GradeRun *run, size_t graded) {
-    Invocation *invocation = run->invocation;
-    bool is_written = true, uses_stdout = false;
-    for (size_t i = 0; i < run->outputs.count && (graded > 0 || !tasks_are_stopped()); i++) {
-        const Output *output = &run->outputs.items[i];
-        Text text = {.pool = pool_new(invocation->pool)};
-        if (output->write)
-            output->write(&run->results, &text);
-        else
-            gradebook_write(run->gradebook, &run->results, &text, &invocation->diagnostics);
-        is_written &= output_write(output->path, &text, &invocation->diagnostics);
-        uses_stdout |= output_is_stdout(output->path);
-        pool_destroy(text.pool);
-    }
-    Text tables = {.pool = invocation->pool};
-    add_tables(run, &tables);
-    text_add(uses_stdout ? &invocation->diagnostics.text : &invocation->out, text_string(&tables));
-    if (tasks_are_stopped())
-        text_printf(&invocation->diagnostics.text, "interrupted after %zu of %zu submissions%s\n",
-                    graded, run->results.submissions.count,
-                    run->options->json && graded > 0 ? "; --resume grades the rest" : "");
-    return is_written ? STATUS_DONE : STATUS_BAD_INPUT;
-}
 
 static Results describe_run(Pool *pool, const Assignment *assignment) {
     return (Results){.assignment = assignment->name,
@@ -137,8 +30,7 @@ static Results describe_run(Pool *pool, const Assignment *assignment) {
                      .version = SIMT_VERSION,
                      .machine = assignment->conditions.machine->name,
                      .model = digest_text(pool, machine_digest(assignment->conditions.machine)),
-                     .sandbox = "",
-                     .is_selection = assignment->is_selection};
+                     .sandbox = ""};
 }
 
 // A build that failed for want of a toolchain is worth another try once that is allowed.
@@ -178,20 +70,24 @@ static StringList inputs_of(const GradeRun *run) {
     return inputs;
 }
 
+static size_t count_settled(const Results *results) {
+    size_t count = 0;
+    VEC_FOR_EACH (submission, &results->submissions)
+        count += submission->is_settled;
+    return count;
+}
+
 static ExitStatus grade_in_sandbox(GradeRun *run, SandboxRequest request) {
     Pool *pool = run->invocation->pool;
     const Assignment *assignment = run->assignment;
     Sandbox *sandbox = NULL;
     if (assignment->runs_commands || assignment->has_overlays) {
         request.is_for_files = !assignment->runs_commands;
-        request.is_optional = assignment->is_handout && run->results.submissions.count == 1;
+        request.is_optional = assignment->is_handout &&
+                              run->results.submissions.count - count_settled(&run->results) <= 1;
         request.limits = &assignment->conditions.limits;
         request.secrets = inputs_of(run);
-        list_add_all(pool, &request.secrets, &run->output_paths);
-        if (run->options->against)
-            VEC_PUSH(pool, &request.secrets, run->options->against);
-        if (run->options->gradebook)
-            VEC_PUSH(pool, &request.secrets, run->options->gradebook);
+        list_add_all(pool, &request.secrets, &run->outputs.secrets);
         if (!(sandbox = sandbox_open(pool, &request, &run->invocation->diagnostics)))
             return STATUS_BAD_INPUT;
         run->results.sandbox = assignment->runs_commands ? sandbox_names[sandbox->kind] : "";
@@ -202,25 +98,53 @@ static ExitStatus grade_in_sandbox(GradeRun *run, SandboxRequest request) {
     sandbox_close(sandbox);
     if (!had_memory)
         pool_exhausted(pool);
-    size_t graded = 0;
-    VEC_FOR_EACH (submission, &run->results.submissions)
-        graded += submission->is_settled;
-    return finish_run(run, graded);
+    return outputs_write(&run->outputs, &run->results, &run->results, count_settled(&run->results));
 }
 
-// An empty file has nothing to go on from.
-static bool can_resume(const GradeOptions *options) {
+// What the --json file holds, or NULL. Only --resume minds if that is not results: otherwise the
+// file is refused as an output.
+static const Results *read_old(Invocation *invocation) {
+    const GradeOptions *options = invocation->options;
+    Pool *pool = invocation->pool;
     struct stat status;
-    return options->resume && !output_is_stream(options->json) &&
-           stat(options->json, &status) == 0 && status.st_size > 0;
+    if (!options->json || output_is_stream(options->json) || stat(options->json, &status) != 0 ||
+        status.st_size == 0)
+        return NULL;
+    Results *old = NEW(pool, Results);
+    Diagnostics ignored = {.text.pool = pool};
+    return results_read(pool, options->json, old,
+                        options->resume ? &invocation->diagnostics : &ignored)
+               ? old
+               : NULL;
 }
 
-static ExitStatus grade_roster(GradeRun *run, const Results *resumed,
-                               const SandboxRequest *request) {
+// False after an error.
+static bool take_over(GradeRun *run, const Results *old, Overlap overlap) {
+    Pool *pool = run->invocation->pool;
+    Diagnostics *diagnostics = &run->invocation->diagnostics;
+    const char *path = run->options->json;
+    if (run->options->resume)
+        return results_resume(pool, run->assignment, old, path, &run->results, diagnostics);
+    if (overlap == OVERLAP_WHOLE ||
+        (overlap == OVERLAP_PART && results_join(pool, run->assignment, old, &run->results)))
+        return true;
+    grade_select_tests(pool, run->assignment, NULL);
+    run->results.is_selection = run->assignment->is_selection;
+    return (overlap == OVERLAP_NONE && old->submissions.count <= 1) ||
+           outputs_set_aside(&run->outputs);
+}
+
+static ExitStatus grade_roster(GradeRun *run, const Results *old, const SandboxRequest *request) {
     const GradeOptions *options = run->options;
     Pool *pool = run->invocation->pool;
     Diagnostics *diagnostics = &run->invocation->diagnostics;
-    ExitStatus status = open_run(run, inputs_of(run));
+    Overlap overlap =
+        old ? results_overlap(pool, run->assignment, old, &run->results) : OVERLAP_NONE;
+    grade_select_tests(pool, run->assignment,
+                       options->resume || overlap == OVERLAP_PART ? old : NULL);
+    run->results.is_selection = run->assignment->is_selection;
+    ExitStatus status =
+        outputs_open(run->invocation, run->assignment->name, inputs_of(run), &run->outputs);
     if (status != STATUS_DONE)
         return status;
     if (options->keep && run->results.submissions.count > 1) {
@@ -231,12 +155,9 @@ static ExitStatus grade_roster(GradeRun *run, const Results *resumed,
     if (options->keep && !keep_check(pool, options->keep, run->assignment, diagnostics))
         return STATUS_BAD_USAGE;
     references_run(pool, run->assignment, grade_jobs(options), diagnostics);
-    if (tasks_are_stopped() ||
-        (resumed && !results_resume(pool, run->assignment, resumed, options->json, &run->results,
-                                    diagnostics)))
+    if (tasks_are_stopped() || (old && !take_over(run, old, overlap)))
         return STATUS_BAD_INPUT;
     references_check_twins(run->assignment, false, diagnostics);
-    warn_of_class_for_gradescope(run);
     return grade_in_sandbox(run, *request);
 }
 
@@ -247,33 +168,39 @@ ExitStatus grade_submissions(Invocation *invocation) {
     SandboxRequest request = {.variables = options->variables};
     if (!sandbox_read_options(pool, options->sandbox, &options->allowed, &request, diagnostics))
         return STATUS_BAD_USAGE;
-    Results *resumed = can_resume(options) ? NEW(pool, Results) : NULL;
-    if (resumed && !results_read(pool, options->json, resumed, diagnostics))
-        return STATUS_BAD_INPUT;
     GradeRun run = {invocation, .options = options};
-    ExitStatus status = grade_read_assignment(invocation, resumed, &run.assignment);
+    const Results *old = read_old(invocation);
+    if (diagnostics->errors > 0)
+        return STATUS_BAD_INPUT;
+    ExitStatus status = grade_read_assignment(invocation, &run.assignment);
     if (status != STATUS_DONE)
         return status;
     run.results = describe_run(pool, run.assignment);
     run.roster = (Roster){pool, diagnostics, run.assignment->conditions.limits.disk_bytes,
                           .is_one_student = options->gradescope || options->student_paths};
     StringList operands = {invocation->operands.items + 1, .count = invocation->operands.count - 1};
-    status = roster_read(&run.roster, &operands, &run.results)
-                 ? grade_roster(&run, resumed, &request)
-                 : STATUS_BAD_INPUT;
+    status = roster_read(&run.roster, &operands, &run.results) ? grade_roster(&run, old, &request)
+                                                               : STATUS_BAD_INPUT;
     roster_close(&run.roster);
     return status;
 }
 
 ExitStatus grade_merge(Invocation *invocation) {
-    GradeRun run = {invocation, .options = invocation->options};
-    if (!results_merge(invocation->pool, &invocation->operands, run.options->reveal, &run.results,
+    const GradeOptions *options = invocation->options;
+    Pool *pool = invocation->pool;
+    Results results;
+    if (!results_merge(pool, &invocation->operands, options->reveal, &results,
                        &invocation->diagnostics))
         return STATUS_BAD_INPUT;
     // The parts have all been read, so the whole may be written over one of them.
-    ExitStatus status = open_run(&run, (StringList){0});
+    Outputs outputs;
+    ExitStatus status = outputs_open(invocation, results.assignment, (StringList){0}, &outputs);
     if (status != STATUS_DONE)
         return status;
-    warn_of_class_for_gradescope(&run);
-    return finish_run(&run, run.results.submissions.count);
+    const Results *old = read_old(invocation);
+    if (old && old->submissions.count > 1 && !results_cover(pool, &results, old) &&
+        !outputs_set_aside(&outputs))
+        return STATUS_BAD_INPUT;
+    Results shown = options->reveal ? results : results_without_unmarked(pool, &results);
+    return outputs_write(&outputs, &results, &shown, results.submissions.count);
 }

@@ -29,16 +29,13 @@ static bool check_test_name(const Assignment *assignment, const char *name,
     return false;
 }
 
-static void select_tests(Pool *pool, Assignment *assignment, const StringList *names,
-                         const Results *resumed) {
-    const Submission *graded =
-        resumed && resumed->submissions.count ? resumed->submissions.items : NULL;
+void grade_select_tests(Pool *pool, Assignment *assignment, const Results *old) {
+    const Submission *graded = old && old->submissions.count ? old->submissions.items : NULL;
     size_t kept = 0;
     bool needs_witnesses = false;
     VEC_FOR_EACH (test, &assignment->tests)
-        needs_witnesses |= test->rejection && is_selected(test, names);
+        needs_witnesses |= test->rejection && !test->is_unselected;
     VEC_FOR_EACH (test, &assignment->tests) {
-        test->is_unselected = !is_selected(test, names);
         if (!test->is_unselected || (graded && submission_find(graded, test->name)))
             assignment->tests.items[kept++] = *test;
         else if (needs_witnesses && !test->rejection) {
@@ -46,12 +43,11 @@ static void select_tests(Pool *pool, Assignment *assignment, const StringList *n
             VEC_PUSH(pool, &assignment->witnesses, *test);
         }
     }
-    assignment->is_selection = kept < assignment->tests.count;
+    assignment->is_selection |= kept < assignment->tests.count;
     assignment->tests.count = kept;
 }
 
-ExitStatus grade_read_assignment(Invocation *invocation, const Results *resumed,
-                                 Assignment **assignment) {
+ExitStatus grade_read_assignment(Invocation *invocation, Assignment **assignment) {
     const GradeOptions *options = invocation->options;
     Diagnostics *diagnostics = &invocation->diagnostics;
     const char *path = invocation->operands.items[0];
@@ -65,9 +61,8 @@ ExitStatus grade_read_assignment(Invocation *invocation, const Results *resumed,
     VEC_FOR_EACH (name, &options->tests)
         if (!check_test_name(*assignment, *name, diagnostics))
             return STATUS_BAD_USAGE;
-    if (options->tests.count > 0)
-        select_tests(invocation->pool, *assignment, &options->tests, resumed);
     VEC_FOR_EACH (test, &(*assignment)->tests) {
+        test->is_unselected = options->tests.count > 0 && !is_selected(test, &options->tests);
         for (Test *each = test; each && options->reveal; each = each->twin) {
             each->is_revealed = each->hidden;
             each->hidden = false;

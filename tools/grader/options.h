@@ -20,10 +20,11 @@ typedef struct {
 } GradeOptions;
 
 unsigned grade_jobs(const GradeOptions *options);
-// Reads the assignment that the first operand names, and applies --test and --reveal. The tests
-// that `resumed` has results for stay in it. That may be NULL.
-ExitStatus grade_read_assignment(Invocation *invocation, const Results *resumed,
-                                 Assignment **assignment);
+// Reads the assignment that the first operand names, applies --reveal, and marks the tests that
+// --test does not name.
+ExitStatus grade_read_assignment(Invocation *invocation, Assignment **assignment);
+// Takes those tests out, but for any that `old` has results for. That may be NULL.
+void grade_select_tests(Pool *pool, Assignment *assignment, const Results *old);
 
 // In grading.c.
 ExitStatus grade_submissions(Invocation *invocation);

@@ -96,9 +96,10 @@ static bool write_copies(Invocation *invocation, const Assignment *assignment) {
 ExitStatus grade_prepare(Invocation *invocation) {
     const GradeOptions *options = invocation->options;
     Assignment *assignment;
-    ExitStatus status = grade_read_assignment(invocation, NULL, &assignment);
+    ExitStatus status = grade_read_assignment(invocation, &assignment);
     if (status != STATUS_DONE)
         return status;
+    grade_select_tests(invocation->pool, assignment, NULL);
     if (!references_run(invocation->pool, assignment, grade_jobs(options),
                         &invocation->diagnostics))
         return STATUS_BAD_INPUT;

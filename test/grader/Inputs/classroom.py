@@ -69,6 +69,8 @@ def read_results(path):
 
 
 def grade(*arguments, **options):
+    if "--resume" not in arguments:
+        Path("results.json").unlink(missing_ok=True)
     simt("grade", *arguments, "--json", "results.json", **options)
     return read_results("results.json")
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RESULTS_FORMAT = 1, MAX_RESULTS_BYTES = 1 << 30 };
+enum { RESULTS_FORMAT = 1 };
 
 json_t *json_points(Points points) {
     return points % ONE_POINT ? json_real(points_value(points)) : json_integer(points / ONE_POINT);

@@ -139,3 +139,42 @@ bool results_merge(Pool *pool, const StringList *paths, bool reveal, Results *me
         merged->digest = results_mixed_digest(pool, merged->digest, last_digest);
     return check_same_tests(merged, has_changed, diagnostics);
 }
+
+bool results_cover(Pool *pool, const Results *new, const Results *old) {
+    Map places = {.pool = pool};
+    for (size_t i = 0; i < new->submissions.count; i++) {
+        const char *key = identity(pool, &new->submissions.items[i]);
+        map_put(&places, key, strlen(key), i);
+    }
+    VEC_FOR_EACH (earlier, &old->submissions) {
+        const char *key = identity(pool, earlier);
+        const uint64_t *place = map_find(&places, key, strlen(key));
+        VEC_FOR_EACH (test, &earlier->tests)
+            if (!place || !submission_find(&new->submissions.items[*place], test->name))
+                return false;
+    }
+    return strcmp(new->assignment, old->assignment) == 0;
+}
+
+Results results_without_unmarked(Pool *pool, const Results *results) {
+    Results copy = *results;
+    copy.submissions = (Results){0}.submissions;
+    VEC_FOR_EACH (submission, &results->submissions) {
+        Submission shown = *submission;
+        shown.tests = (Submission){0}.tests;
+        VEC_FOR_EACH (test, &submission->tests) {
+            if (!test->digest[0] && test->hidden)
+                return *results;
+            VEC_PUSH(pool, &shown.tests, *test);
+            TestResult *result = VEC_LAST(&shown.tests);
+            if (test->digest[0] || !test->message[0] ||
+                (test->verdict != VERDICT_PASSED && !hidden_message(pool, test->verdict)))
+                continue;
+            result->hidden = true;
+            result->message = "these results do not say whether this test is hidden, so only "
+                              "--reveal shows the details";
+        }
+        VEC_PUSH(pool, &copy.submissions, shown);
+    }
+    return copy;
+}

@@ -8,5 +8,11 @@
 // `reveal`, hidden tests lose what an earlier --reveal showed. False after an error.
 bool results_merge(Pool *pool, const StringList *paths, bool reveal, Results *merged,
                    Diagnostics *diagnostics);
+// Whether `new` has a result for every submission and test that `old` has.
+bool results_cover(Pool *pool, const Results *new, const Results *old);
+
+// A result that has no digest comes from a release that did not mark what --reveal wrote. If none
+// of those is hidden, any may have been revealed, and this copy takes them all as hidden.
+Results results_without_unmarked(Pool *pool, const Results *results);
 
 #endif

@@ -7,6 +7,8 @@
 #include "support/vec.h"
 #include "tools/grader/results/points.h"
 
+enum { MAX_RESULTS_BYTES = 1 << 30 };
+
 typedef enum {
     VERDICT_PASSED,
     VERDICT_WRONG,
@@ -72,6 +74,7 @@ typedef struct {
     const char *digest;    // Of its files when it was graded; "" if that is not known.
     VEC(TestResult) tests; // None until it has been graded.
     bool is_settled;       // This run only carries its results over.
+    bool is_unnamed;       // It was in the --json file, and is not on the command line.
 } Submission;
 
 typedef struct {
