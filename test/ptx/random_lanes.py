@@ -154,6 +154,24 @@ class Kernel:
             return Code(f"v = v * 31 + {call} + {salt};", run)
         return site
 
+    def independent(self, members):
+        """Three shuffles, of which each site leaves a different one free to be moved."""
+        lane = self.rng.choice(lanes_of(members))
+
+        def site():
+            waits = self.rng.randrange(2)
+
+            def run(thread):
+                a = yield "shfl_idx", members, (thread.v, lane, 32)
+                b = yield "shfl_idx", members, ([thread.v ^ 1, a ^ 2][waits], lane, 32)
+                c = yield "shfl_idx", members, ([b ^ 3, thread.v ^ 4][waits], lane, 32)
+                thread.mix(a + 3 * b + 5 * c)
+            a, b, c = (f"shfl_idx({members}u, {value}, {lane}, 32)"
+                       for value in ["v", ["v ^ 1", "a ^ 2"][waits], ["b ^ 3", "v ^ 4"][waits]])
+            return Code(f"{{ u32 a = {a}, b = {b}, c = {c}; "
+                        "v = v * 31 + a + 3 * b + 5 * c; }", run)
+        return site
+
     def chain(self, members):
         """Each lane waits for its turn, and adds to what the lanes before it have made."""
         order = lanes_of(members)[::self.rng.choice([1, -1])]
@@ -187,12 +205,14 @@ class Kernel:
 
             def run(thread):
                 if has_leader:
+                    yield "__syncwarp", members, (0, 0, 32)
                     thread.mix((yield "redux", members, (thread.v, 0, 32)))
                 if not has_leader or thread.lane == leader:
                     thread.memory[at + 1] = (thread.memory[at + 1] + thread.v) & ALL
-            if has_leader:
-                return Code(f"if (LANE == {leader}) {{ {take} }} v = v * 31 + redux({members}u, v);"
-                            f" if (LANE == {leader}) {{ {give} }}", run)
+            if has_leader:  # It must not take the lock while its members may still want it.
+                return Code(f"__syncwarp({members}u); if (LANE == {leader}) {{ {take} }} "
+                            f"v = v * 31 + redux({members}u, v); "
+                            f"if (LANE == {leader}) {{ {give} }}", run)
             return Code(f"{take} {give}", run)
         return site
 
@@ -202,7 +222,8 @@ class Kernel:
         return lambda: branch(some, sequence([event() for event in events]), self.work())
 
     def events(self, members, count):
-        kinds = [self.meeting] * 7 + [self.chain, self.locked, self.among_some]
+        kinds = [self.meeting] * 6 + [self.independent] * 2
+        kinds += [self.chain, self.locked, self.among_some]
         return [self.rng.choice(kinds)(members) for _ in range(count)]
 
     def work(self):
@@ -247,7 +268,8 @@ class Kernel:
             yield "exit"
         self.exited, parts = 0, []
         for _ in range(3):
-            part = self.spread(self.events(ALL & ~self.exited, self.rng.randint(1, 3)), 3)
+            part = self.spread(self.events(ALL & ~self.exited, self.rng.randint(1, 3)),
+                               self.rng.choice([0, 1, 3, 3]))
             parts.append(self.loop(part) if self.rng.random() < 0.3 else part)
             leaving = self.subset(ALL) if self.rng.random() < 0.2 else 0
             if leaving and self.exited | leaving != ALL:

@@ -3,32 +3,39 @@
 // another nor dropped. This pass frees those of a kernel in which lanes can only meet at one and
 // the same instruction, so that the scheduler may interleave two reductions.
 #include "asm/ptx/ir/flow.h"
+#include "asm/ptx/passes/divergence.h"
 #include "asm/ptx/passes/passes.h"
 
 static bool waits_for_members(const Op *op) {
     return op_has_members(op) || (op->opcode == OP_BARRIER_WARP && op->is_apart);
 }
 
-// Whether two meeting places can each be the next after some op. Lanes start afresh at a barrier.
+// Whether lanes that a branch has parted can go on to two different meeting places. It searches
+// back from each place, as far as other places and barriers, at which the lanes start afresh.
 static bool has_choice_of_meetings(Pool *scratch, const Routine *routine, Callees meets) {
     const Op *code = routine->code.items;
     Graph graph = routine_graph(scratch, routine);
-    const Op **next_meeting = NEW_ARRAY(scratch, const Op *, graph.node_count);
+    bool *is_place = NEW_ARRAY(scratch, bool, graph.node_count);
+    for (uint32_t at = 0; at < routine->code.count; at++)
+        is_place[at] = waits_for_members(&code[at]) || may_call(&code[at], meets);
+    const bool *is_parted = find_divergent_regions(scratch, routine, is_place);
+    struct {
+        uint32_t count, last; // The places that can come next after an op, counted up to two.
+    } *next = pool_alloc(scratch, graph.node_count, sizeof *next);
     VEC(uint32_t) work = {0};
-    VEC_FOR_EACH (place, &routine->code) {
-        if (waits_for_members(place) || may_call(place, meets))
-            VEC_PUSH(scratch, &work, place - code);
+    for (uint32_t place = 0; place < routine->code.count; place++) {
+        if (is_place[place])
+            VEC_PUSH(scratch, &work, place);
         while (work.count > 0) {
             uint32_t node = work.items[--work.count];
-            FOR_EACH_PREDECESSOR (before, &graph, node) {
-                const Op *op = &code[*before];
-                if (next_meeting[*before] == place || waits_for_members(op) ||
-                    may_call(op, meets) || (op->opcode == OP_BARRIER && !op->is_apart))
+            FOR_EACH_PREDECESSOR (at, &graph, node) {
+                if (is_place[*at] || (code[*at].opcode == OP_BARRIER && !code[*at].is_apart) ||
+                    next[*at].count == 2 || (next[*at].count == 1 && next[*at].last == place))
                     continue;
-                if (next_meeting[*before])
+                next[*at].last = place;
+                if (++next[*at].count == 2 && is_parted[*at])
                     return true;
-                next_meeting[*before] = place;
-                VEC_PUSH(scratch, &work, *before);
+                VEC_PUSH(scratch, &work, *at);
             }
         }
     }
