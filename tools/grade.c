@@ -24,7 +24,7 @@ static const Option grading_options[] = {
 
 static const Option report_options[] = {
     {OPTION(GradeOptions, json, TEXT, "--json", "FILE"),
-     .help = "Write every result, as they come."},
+     .help = "Write every result, as they come. A regrade is merged into the file."},
     {OPTION(GradeOptions, csv, TEXT, "--csv", "FILE"), .help = "Write a gradebook."},
     {OPTION(GradeOptions, cycles, FLAG, "--cycles", NULL),
      .help = "Add each test's cycles to that."},

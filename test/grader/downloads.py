@@ -75,6 +75,21 @@ with room():
     assert verdicts("second.zip", "--resume") == WANTED
     os.rename("results.json", "kept.json")
 
+    # A young site's numbers are short, and a folder of clones may have any name.
+    write({"submissions.zip": zipped({"lee_5_1_saxpy.s": OK, "lee_6_2_saxpy.s": WRONG})})
+    assert verdicts("submissions.zip") == {"lee_5": "passed", "lee_6": "wrong"}
+    assert list(verdicts("submissions.zip/lee_6", "--resume")) == ["lee_5", "lee_6"]
+    for start in ["", "lab-1-"]:
+        write({f"{start}clones/{start}{login}/{name}": OK
+               for login in ["ann-b", "anna"] for name in ["saxpy.s", ".git/HEAD"]})
+        assert verdicts(f"{start}clones") == {"ann-b": "passed", "anna": "passed"}
+
+    # The instructor's own files may be what names a student's only folder.
+    write({"build": "cat ./src/k.s > saxpy.s",
+           "d.yaml": "files: build\nbuild: sh build" + ASSIGNMENT, "bare/src/k.s": OK,
+           "windows.zip": zipped({"lab/src/k.s": OK, "Thumbs.db": "", "desktop.ini": ""})})
+    assert [each["score"] for each in grade("d.yaml", "bare", "windows.zip").values()] == [2, 2]
+
     # A student's own archive is never a class.
     assert verdicts("canvas/ada_101_9101_saxpy.s", "second.zip")["second.zip"] == "missing"
     assert verdicts("second.zip", "--gradescope", "g.json") == {"second.zip": "missing"}

@@ -43,6 +43,7 @@ with room():
     write({"a.yaml": ASSIGNMENT.replace("name: one", "name: one, points: 5")})
     assert "moved to 'r.json.1'" in grade("ben", "--test", "one").err
     assert scores() == [("ben", 5)] and Path("r.json.1").read_text() == before
+    assert Path("r.json.1").stat().st_mode & 0o077 == 0
     grade("ben", "cy")
     simt("grade", "a.yaml", "ada", "--json", "ada.json")
     simt("grade", "--merge", "ada.json", "--json", "r.json")

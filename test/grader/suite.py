@@ -107,6 +107,17 @@ with room():
     expect(exact["good"]["plain"], "wrong", "Only whitespace differs")
     assert "whitespace" not in exact["joins"]["plain"]["message"]
 
+    # The message is "line 1: bad".
+    PATTERNS = {r"line\s\d+:": "passed", r"line [\d,]+: \w+$": "passed", r"(?i)LINE": "passed",
+                r"[[:alpha:]]+ \d": "passed", r"line \D": "wrong", r"ba\d": "wrong",
+                r"\\d": "wrong", r"\[\d": "wrong"}
+    write({"deep/a.k": "nop", "deep/b/c.k": "nop", "deep/b/d/e.k": "nop", "bad.k": "bad"})
+    write({"a.yaml": json.dumps({"compile": "sh cc {source}", "tests": [
+        {"source": "deep/**/*.k", "expect": {"exit": 0}},
+        *[{"name": each, "source": "bad.k", "expect": {"rejected": each}} for each in PATTERNS]]})})
+    assert {test["name"]: test["verdict"] for test in grade("a.yaml", "good")["good"]["tests"]} == {
+        "a": "passed", "b/c": "passed", "b/d/e": "passed", **PATTERNS}
+
     write({"a.yaml": "{compile: sh cc, tests: [{name: t, source: a.yaml, expect: {rejected: x}}]}"})
     expect(grade("a.yaml", "refuses")["refuses"]["t"], "error")
     assert Path("handout/suite/echo.in").read_text() == "17\n"

@@ -72,3 +72,5 @@ with room():
     assert [each["score"] for each in grade("a.yaml", "cat", "stored").values()] == [5, 2]
     simt("grade", "a.yaml", "--validate", "--public", "handout")
     assert not Path("handout/other.s").exists()
+    simt("grade", "a.yaml", "cat", "--reveal", "--keep", "kept")
+    assert "r1, 1" in Path("kept/t.s").read_text() and "r1, 2" in Path("kept/t.twin.s").read_text()

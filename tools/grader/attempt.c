@@ -2,6 +2,7 @@
 
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
+#include "tools/grader/base/regexp.h"
 #include "tools/grader/base/tasks.h"
 #include "tools/grader/base/tree.h"
 #include "tools/grader/judge/judge.h"
@@ -11,7 +12,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <regex.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -174,15 +174,6 @@ static TestResult attempt_program(const Work *work, const Test *test) {
     return task.result;
 }
 
-static bool matches(const char *pattern, const char *text) {
-    regex_t compiled;
-    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB | REG_NEWLINE) != 0)
-        return false;
-    bool is_found = regexec(&compiled, text, 0, NULL, 0) == 0;
-    regfree(&compiled);
-    return is_found;
-}
-
 // A compiler may complain on either stream, and its standard output may have gone to the file.
 static TestResult attempt_rejection(const Work *work, const Test *test) {
     const char *output, *reason = NULL;
@@ -202,7 +193,7 @@ static TestResult attempt_rejection(const Work *work, const Test *test) {
                              result.end == COMMAND_FAILED ? result.reason : "crashed");
     else if (result.end == COMMAND_SUCCEEDED)
         reason = "accepted this source, and must reject it by exiting with a status other than 0";
-    else if (!matches(test->rejection, said))
+    else if (!regexp_finds(work->pool, test->rejection, said))
         reason = pool_printf(work->pool, "rejected this source, but its message must match '%s'",
                              test->rejection);
     if (!reason)

@@ -14,15 +14,17 @@
 #define MARK "// Saved by simt grade --keep, which may replace it.\n"
 
 const char *kept_path(Pool *pool, const char *folder, const Test *test) {
-    return pool_printf(pool, "%s/%s.s", folder, string_replace(pool, test->name, "/", "_"));
+    return pool_printf(pool, "%s/%s%s.s", folder, string_replace(pool, test->name, "/", "_"),
+                       test->is_twin ? ".twin" : "");
 }
 
 bool keep_check(Pool *pool, const char *folder, const Assignment *assignment,
                 Diagnostics *diagnostics) {
     VEC_FOR_EACH (test, &assignment->tests)
-        if (!test->hidden && !overwrite_check(pool, kept_path(pool, folder, test),
-                                              &(FileKind){"--keep", "", {MARK}}, diagnostics))
-            return false;
+        for (const Test *each = test; each; each = each->twin)
+            if (!each->hidden && !overwrite_check(pool, kept_path(pool, folder, each),
+                                                  &(FileKind){"--keep", "", {MARK}}, diagnostics))
+                return false;
     return true;
 }
 

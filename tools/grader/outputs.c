@@ -53,7 +53,7 @@ ExitStatus outputs_open(Invocation *invocation, const char *assignment, StringLi
                : STATUS_BAD_INPUT;
 }
 
-bool outputs_set_aside(Outputs *outputs) {
+bool outputs_set_aside(const Outputs *outputs) {
     Invocation *invocation = outputs->invocation;
     const GradeOptions *options = invocation->options;
     const char *path;
@@ -70,9 +70,8 @@ bool outputs_set_aside(Outputs *outputs) {
     if (problem || !output_write(path, &text, &invocation->diagnostics))
         return false;
     pool_free(text.bytes);
-    if (stat(options->json, &status) == 0)
-        chmod(path, status.st_mode & 0777);
-    VEC_PUSH(invocation->pool, &outputs->secrets, path);
+    // Later runs will not know to hide it from students' builds.
+    chmod(path, 0600);
     diag_warning(&invocation->diagnostics, NO_SPAN,
                  "the results in '%s' cannot be joined with these, and have been moved to '%s'",
                  options->json, path);

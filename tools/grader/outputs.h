@@ -24,7 +24,7 @@ typedef struct {
 ExitStatus outputs_open(Invocation *invocation, const char *assignment, StringList inputs,
                         Outputs *outputs);
 // Saves what the --json file held under a new name, with a warning. False after an error.
-bool outputs_set_aside(Outputs *outputs);
+bool outputs_set_aside(const Outputs *outputs);
 // The reports that give feedback are made from `shown`, and the others from `results`.
 ExitStatus outputs_write(const Outputs *outputs, const Results *results, const Results *shown,
                          size_t graded);

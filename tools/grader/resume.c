@@ -148,6 +148,8 @@ static const Submission *take_all(Pool *pool, const Assignment *assignment, cons
         Submission submission = is_named ? *match
                                          : (Submission){earlier->name, earlier->path, earlier->id,
                                                         .is_late = earlier->is_late};
+        if (earlier->id) // Their name may have their number in it, to tell them from a namesake.
+            submission.name = earlier->name;
         if (!take_old(&resumption, earlier, is_named, &submission))
             return earlier;
         if (is_named)

@@ -8,7 +8,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void add_test(AssignmentReader *reader, const YamlNode *node, Map *names) {
+static void add_test(AssignmentReader *reader, const YamlNode *node, bool is_one_of_many,
+                     Map *names) {
     Assignment *assignment = reader->assignment;
     uint64_t shared_digest = reader->digest;
     unsigned errors = reader->diagnostics->errors;
@@ -26,9 +27,13 @@ static void add_test(AssignmentReader *reader, const YamlNode *node, Map *names)
     assignment->has_overlays |= test.files.count > 0;
     if (!test.name)
         return;
-    if (map_find(names, test.name, strlen(test.name)))
+    if (map_find(names, test.name, strlen(test.name))) {
         diag_error(reader->diagnostics, yaml_find(node, "name")->span, "another test is named '%s'",
                    test.name);
+        if (is_one_of_many)
+            diag_hint(reader->diagnostics,
+                      "give this entry a 'name', which goes before each file's");
+    }
     map_put(names, test.name, strlen(test.name), 0);
 }
 
@@ -38,7 +43,7 @@ static void add_tests(AssignmentReader *reader, const YamlNode *entry, Map *name
     size_t mistaken = 0;
     for (size_t i = 0; i < nodes.count && !(i == 2 && mistaken == 2); i++) {
         unsigned errors = reader->diagnostics->errors;
-        add_test(reader, nodes.items[i], names);
+        add_test(reader, nodes.items[i], nodes.count > 1, names);
         mistaken += reader->diagnostics->errors > errors;
     }
 }

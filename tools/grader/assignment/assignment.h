@@ -92,6 +92,7 @@ struct Test {
 
     Test *twin;    // The hidden test on which its speed is scored, or NULL.
     double margin; // Of a twin: how far its ratio to the target may differ and still confirm.
+    bool is_twin;
     uint64_t reference_cycles;
     const char *defect; // Why nobody can be scored on it, or NULL.
     const char *digest; // Of all that its results depend on, once its reference has run.

@@ -3,9 +3,9 @@
 
 #include "formats/data.h"
 #include "tools/common/strings.h"
+#include "tools/grader/base/regexp.h"
 
 #include <ctype.h>
-#include <regex.h>
 #include <string.h>
 #include <strings.h>
 
@@ -106,14 +106,10 @@ static void read_rejection(AssignmentReader *reader, const YamlNode *expect, Tes
     if (!pattern ||
         !yaml_text(pattern, "a message's pattern", &test->rejection, reader->diagnostics))
         return;
-    regex_t compiled;
-    int error = regcomp(&compiled, test->rejection, REG_EXTENDED | REG_NOSUB);
-    char reason[100];
-    if (error && regerror(error, &compiled, reason, sizeof reason))
+    const char *problem = regexp_problem(reader->pool, test->rejection);
+    if (problem)
         diag_error(reader->diagnostics, pattern->span, "this is not a regular expression: %s",
-                   reason);
-    else
-        regfree(&compiled);
+                   problem);
 }
 
 // "inf", "-inf" or "nan", however YAML or a data file spells it; otherwise NULL.

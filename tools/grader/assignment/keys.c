@@ -44,7 +44,8 @@ static const struct {
     {"stderr", "message"},    {"pattern", "message"},         {"run", "command"},
     {"score", "points"},      {"max_score", "points"},        {"weight", "points"},
     {"visibility", "hidden"}, {"memory", "memory_bytes"},     {"rtol", "relative"},
-    {"atol", "absolute"},     {"registers", "max_registers"},
+    {"atol", "absolute"},     {"registers", "max_registers"}, {"exitcode", "exit"},
+    {"returncode", "exit"},   {"exit_status", "exit"},
 };
 
 static bool has_key(Section section, const char *key) {

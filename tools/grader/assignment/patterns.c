@@ -11,6 +11,8 @@
 #define STEM "{stem}"
 #define WILDCARDS "*?["
 
+enum { MOST_FOLDERS_DEEP = 16 };
+
 static bool exists(AssignmentReader *reader, const char *name) {
     return access(path_join(reader->pool, reader->assignment->folder, name), F_OK) == 0;
 }
@@ -19,21 +21,38 @@ bool is_pattern(AssignmentReader *reader, const char *name) {
     return strpbrk(name, WILDCARDS) && !exists(reader, name);
 }
 
-StringList matching_files(AssignmentReader *reader, const char *pattern) {
+static void add_matches(AssignmentReader *reader, const char *pattern, StringList *names) {
     Pool *pool = reader->pool;
     Text folder = {.pool = pool};
     for (const char *at = reader->assignment->folder; *at; at++)
         text_printf(&folder, "%s%c", strchr(WILDCARDS "\\", *at) ? "\\" : "", *at);
     size_t skipped = strlen(path_join(pool, reader->assignment->folder, pattern)) - strlen(pattern);
-    StringList names = {0};
     glob_t found;
     if (glob(path_join(pool, text_string(&folder), pattern), GLOB_MARK | GLOB_NOSORT, NULL,
              &found) != 0)
-        return names;
+        return;
     for (size_t i = 0; i < found.gl_pathc; i++)
         if (!ends_with(found.gl_pathv[i], "/"))
-            VEC_PUSH(pool, &names, pool_string(pool, found.gl_pathv[i] + skipped));
+            VEC_PUSH(pool, names, pool_string(pool, found.gl_pathv[i] + skipped));
     globfree(&found);
+}
+
+// glob() would take **/ for exactly one folder, and so leave tests out in silence.
+StringList matching_files(AssignmentReader *reader, const char *pattern) {
+    StringList names = {0};
+    const char *any_depth = strstr(pattern, "**/");
+    Text start = {.pool = reader->pool};
+    if (any_depth)
+        text_append(&start, pattern, (size_t)(any_depth - pattern));
+    else
+        add_matches(reader, pattern, &names);
+    for (unsigned depth = 0; any_depth && depth <= MOST_FOLDERS_DEEP; depth++) {
+        add_matches(
+            reader,
+            pool_printf(reader->pool, "%s%s", text_string(&start), any_depth + strlen("**/")),
+            &names);
+        text_add(&start, "*/");
+    }
     if (names.count > 0)
         qsort(names.items, names.count, sizeof *names.items, compare_strings);
     return names;

@@ -78,7 +78,7 @@ void read_twin(AssignmentReader *reader, Test *test) {
     Test *twin = test->twin = NEW(pool, Test);
     twin->node = node;
     read_test(reader, twin);
-    twin->hidden = true;
+    twin->hidden = twin->is_twin = true;
     twin->points = 0;
     twin->speed = (Speed){test->speed.points, test->speed.full, .zero = test->speed.zero};
     twin->margin = own ? 0 : RESEEDED_MARGIN;

@@ -21,6 +21,7 @@ enum { BLOCK_BYTES = 1 << 16, MOST_PEEKED_ENTRIES = 2000, MOST_PEEKED_BYTES = 1 
 
 bool is_clutter(const char *name) {
     return strcmp(name, "__MACOSX") == 0 || strcmp(name, ".DS_Store") == 0 ||
+           strcmp(name, "Thumbs.db") == 0 || strcmp(name, "desktop.ini") == 0 ||
            strcmp(name, ".git") == 0 || starts_with(name, "._");
 }
 

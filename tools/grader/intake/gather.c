@@ -28,11 +28,31 @@ static bool mentions(const Gathering *gathering, const char *before, const char 
                   pool_printf(gathering->pool, "%s%s%s", before, name, after));
 }
 
+// The instructor's Makefile may be all that lies beside a student's src/.
+static bool overlay_names_folder(const Gathering *gathering, const char *name) {
+    Pool *pool = gathering->pool;
+    const char *wanted = pool_printf(pool, "%s/", name);
+    VEC_FOR_EACH (overlay, &gathering->assignment->overlays) {
+        Text text = {.pool = pool};
+        file_read(path_join(pool, gathering->assignment->folder, overlay->name),
+                  MOST_SEARCHED_BYTES, &text);
+        const char *start = text_string(&text);
+        for (const char *at = start; (at = strstr(at, wanted)); at++) {
+            const char *path = at - start >= 2 && starts_with(at - 2, "./") ? at - 2 : at;
+            if (!strchr(overlay->place, '/') && (path == start || strchr(" \t\n\"'=(,", path[-1])))
+                return true;
+        }
+        pool_free(text.bytes);
+    }
+    return false;
+}
+
 // As in `make -C src`, `python3 -m kelp` or `source: src/saxpy.s`.
 static bool expects_folder(const Gathering *gathering, const char *name) {
     return mentions(gathering, " ", name, "/") || mentions(gathering, "./", name, "/") ||
            mentions(gathering, " cd ", name, " ") || mentions(gathering, " -C ", name, " ") ||
-           mentions(gathering, " -m ", name, " ") || mentions(gathering, " ", "*", "/");
+           mentions(gathering, " -m ", name, " ") || mentions(gathering, " ", "*", "/") ||
+           overlay_names_folder(gathering, name);
 }
 
 // An assignment's build may do its own unpacking.

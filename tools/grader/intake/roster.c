@@ -16,7 +16,7 @@
 // A folder of things that a site named.
 typedef struct {
     const char *shown, *folder; // As the user knows it, and where it is.
-    const char *title;          // Its own name, without an extension.
+    Holder holder;
     const char *top; // If it was unpacked, the folder that held it in the archive, or "".
     Unpacking unpacking;
 } Download;
@@ -41,17 +41,33 @@ static StringList names_under(Pool *pool, const StringList *paths, const char *t
 }
 
 // An instructor may have put a few files of their own beside the students'.
-static bool are_mostly_a_sites(Pool *pool, const char *title, const StringList *names) {
+static bool are_mostly_a_sites(Pool *pool, Holder holder, const StringList *names) {
     size_t count = 0;
     VEC_FOR_EACH (name, names)
-        count += site_name_read(pool, title, pool_copy(pool, *name, strcspn(*name, "/")),
+        count += site_name_read(pool, holder, pool_copy(pool, *name, strcspn(*name, "/")),
                                 ends_with(*name, "/"), &(SiteName){0});
     return count > 0 && 2 * count >= names->count;
 }
 
+// A folder of several repositories and nothing else is a class, whatever it is called. Gives what
+// their names all start with, up to a hyphen, or NULL if it is not such a folder.
+static const char *slug_of_repositories(Pool *pool, const char *folder, const StringList *names) {
+    if (names->count < 2 || access(path_join(pool, folder, ".git"), F_OK) == 0)
+        return NULL;
+    const char *first = names->items[0];
+    size_t length = strlen(first);
+    VEC_FOR_EACH (name, names) {
+        if (!is_folder(pool_printf(pool, "%s/%s.git", folder, *name)) || !ends_with(*name, "/"))
+            return NULL;
+        while (length > 0 && (first[length - 1] != '-' || strncmp(*name, first, length) != 0))
+            length--;
+    }
+    return pool_copy(pool, first, length);
+}
+
 static bool recognise(Pool *pool, const char *path, Download *download) {
     const char *real = path_real(pool, path), *name = path_name(real ? real : path);
-    *download = (Download){path, path, .title = name};
+    *download = (Download){path, path, .holder = holder_named(pool, name)};
     StringList paths = {0}, names = {0};
     if (is_folder(path)) {
         paths = folder_list(pool, path);
@@ -60,20 +76,22 @@ static bool recognise(Pool *pool, const char *path, Download *download) {
                 VEC_PUSH(pool, &names,
                          pool_printf(pool, "%s%s", *inner,
                                      is_folder(path_join(pool, path, *inner)) ? "/" : ""));
-        return are_mostly_a_sites(pool, download->title, &names);
+        if (!download->holder.slug)
+            download->holder.slug = slug_of_repositories(pool, path, &names);
+        return are_mostly_a_sites(pool, download->holder, &names);
     }
     if (!is_archive(path))
         return false;
     paths = archive_peek(pool, path);
-    download->title = pool_copy(pool, name, strcspn(name, "."));
+    download->holder = holder_named(pool, pool_copy(pool, name, strcspn(name, ".")));
     names = names_under(pool, &paths, download->top = "");
-    if (are_mostly_a_sites(pool, download->title, &names))
+    if (are_mostly_a_sites(pool, download->holder, &names))
         return true;
     if (names.count != 1 || !ends_with(names.items[0], "/"))
         return false;
-    download->title = path_folder(pool, download->top = names.items[0]);
+    download->holder = holder_named(pool, path_folder(pool, download->top = names.items[0]));
     names = names_under(pool, &paths, download->top);
-    return are_mostly_a_sites(pool, download->title, &names);
+    return are_mostly_a_sites(pool, download->holder, &names);
 }
 
 static bool unpack(Roster *roster, Download *download, size_t number) {
@@ -130,8 +148,8 @@ static void add_entry(Roster *roster, const Download *download, const char *name
     const char *path = path_join(pool, download->folder, name),
                *problem = problem_with(download, name);
     SiteName read;
-    if (!site_name_read(pool, download->title, name, is_folder(path), &read) &&
-        !(problem && site_name_read(pool, download->title, name, true, &read))) {
+    if (!site_name_read(pool, download->holder, name, is_folder(path), &read) &&
+        !(problem && site_name_read(pool, download->holder, name, true, &read))) {
         if (!is_clutter(name))
             diag_warning(roster->diagnostics, NO_SPAN,
                          "'%s' is not graded, since its name does not say whose it is",
@@ -157,6 +175,7 @@ static void add_entry(Roster *roster, const Download *download, const char *name
 }
 
 static bool add_download(Roster *roster, Download *download, size_t number, Results *attempts) {
+    download->holder.is_download = true;
     if (download->top && !unpack(roster, download, number))
         return false;
     StringList names = folder_list(roster->pool, download->folder);
@@ -237,8 +256,9 @@ bool roster_read(Roster *roster, const StringList *operands, Results *results) {
                    *folder = path_folder(pool, path);
         bool exists = access(path, F_OK) == 0;
         SiteName read;
-        Download download = {folder, folder, .title = ""};
-        if (exists && site_name_read(pool, "", path_name(path), is_folder(path), &read)) {
+        Download download = {.shown = folder, .folder = folder};
+        if (exists &&
+            site_name_read(pool, download.holder, path_name(path), is_folder(path), &read)) {
             add_entry(roster, &download, path_name(path), &attempts);
             may_be_download = false;
         } else if (may_be_download && recognise(pool, exists ? path : folder, &download)) {

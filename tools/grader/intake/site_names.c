@@ -13,12 +13,14 @@ static const char *part(Pool *pool, const char *start, const char *end) {
 }
 
 // What follows the student's number: UPLOAD_FILE, text.html or link.html. Numbers as short as a
-// month's or a day's are more likely to be part of someone's own name for a file.
-static bool read_canvas_file(const char *rest, SiteName *read) {
+// month's or a day's are, outside a download, more likely to be part of someone's own name for a
+// file.
+static bool read_canvas_file(Holder holder, const char *rest, SiteName *read) {
     size_t digits = strspn(rest, DIGITS);
     if (strcmp(rest, "text.html") == 0 || strcmp(rest, "link.html") == 0)
         return true;
-    if (digits < 3 || rest[0] == '0' || rest[digits] != '_' || !rest[digits + 1])
+    if (digits < (holder.is_download ? 1 : 3) || rest[0] == '0' || rest[digits] != '_' ||
+        !rest[digits + 1])
         return false;
     read->upload = strtoull(rest, NULL, 10);
     read->file = rest + digits + 1;
@@ -26,14 +28,14 @@ static bool read_canvas_file(const char *rest, SiteName *read) {
 }
 
 // NAME[_LATE]_ID_..., or [LATE_]anon_ID_... where grading is anonymous.
-static bool read_canvas(Pool *pool, const char *name, SiteName *read) {
+static bool read_canvas(Pool *pool, Holder holder, const char *name, SiteName *read) {
     const char *anonymous = name + (starts_with(name, "LATE_") ? strlen("LATE_") : 0);
     const char *id_end =
         starts_with(anonymous, "anon_") ? strchr(anonymous + strlen("anon_"), '_') : NULL;
     if (id_end) {
         read->student = read->id = part(pool, anonymous, id_end);
         read->is_late = anonymous != name;
-        return read_canvas_file(id_end + 1, read);
+        return read_canvas_file(holder, id_end + 1, read);
     }
     for (const char *at = name; (at = strchr(at, '_')); at++) {
         id_end = at + 1 + strspn(at + 1, DIGITS);
@@ -43,7 +45,7 @@ static bool read_canvas(Pool *pool, const char *name, SiteName *read) {
         read->is_late = ends_with(student, "_LATE") || ends_with(student, "_late");
         read->student = part(pool, name, at - (read->is_late ? strlen("_LATE") : 0));
         read->id = part(pool, at + 1, id_end);
-        return read_canvas_file(id_end + 1, read);
+        return read_canvas_file(holder, id_end + 1, read);
     }
     return false;
 }
@@ -64,21 +66,28 @@ static bool read_moodle(Pool *pool, const char *name, bool is_folder, SiteName *
     return true;
 }
 
-// The folder SLUG-submissions holds a repository SLUG-LOGIN for each student.
-static bool read_classroom(const char *download, const char *name, SiteName *read) {
-    size_t slug = strlen(download) - strlen("submissions");
-    if (!ends_with(download, "-submissions") || strncmp(name, download, slug) != 0 || !name[slug] ||
-        strcmp(name, download) == 0)
+static bool read_classroom(const char *slug, const char *name, SiteName *read) {
+    if (!slug || !starts_with(name, slug) || !name[strlen(slug)] ||
+        strcmp(name + strlen(slug), "submissions") == 0)
         return false;
-    *read = (SiteName){name + slug, .file = ""};
+    *read = (SiteName){name + strlen(slug), .file = ""};
     return true;
 }
 
-bool site_name_read(Pool *pool, const char *download, const char *name, bool is_folder,
-                    SiteName *read) {
+// Classroom's folder SLUG-submissions holds a repository SLUG-LOGIN for each student. Canvas calls
+// its download submissions.zip.
+Holder holder_named(Pool *pool, const char *title) {
+    return (Holder){ends_with(title, "-submissions")
+                        ? pool_copy(pool, title, strlen(title) - strlen("submissions"))
+                        : NULL,
+                    starts_with(title, "submissions")};
+}
+
+bool site_name_read(Pool *pool, Holder holder, const char *name, bool is_folder, SiteName *read) {
     *read = (SiteName){0};
     return read_moodle(pool, name, is_folder, read) ||
-           (is_folder ? read_classroom(download, name, read) : read_canvas(pool, name, read));
+           (is_folder ? read_classroom(holder.slug, name, read)
+                      : read_canvas(pool, holder, name, read));
 }
 
 const char *name_without_copy_number(Pool *pool, const char *name, unsigned long *copy) {

@@ -13,9 +13,17 @@ typedef struct {
     bool is_late;
 } SiteName;
 
-// `download` is the name of what holds it, without an extension. False if no site names things so.
-bool site_name_read(Pool *pool, const char *download, const char *name, bool is_folder,
-                    SiteName *read);
+// What is known of the folder or archive that holds a name.
+typedef struct {
+    const char *slug; // If it is GitHub Classroom's, what comes before each login. Otherwise NULL.
+    bool is_download; // So a name that could be anyone's own is a site's.
+} Holder;
+
+// `title` is its own name, without an extension.
+Holder holder_named(Pool *pool, const char *title);
+
+// False if no site names things so.
+bool site_name_read(Pool *pool, Holder holder, const char *name, bool is_folder, SiteName *read);
 
 // saxpy.s for the saxpy-1.s of Canvas or the "saxpy (1).s" of a browser, which give a number to a
 // file whose name is taken. `copy` gets the number, or 0.
