@@ -5,17 +5,19 @@
 
 #include <string.h>
 
-static const char *const SOURCES[] = {
+static const char KERNELS[] =
     ".global u32 total\n"
     ".kernel bump(u8 *x, u32 n)\n"
     "mad %i, blockIdx.x, blockDim.x, threadIdx.x\nset.ge %out, %i, n\n@%out exit\n"
     "load.u8 %v, [x + %i]\nadd %v, %v, 1\nstore.u8 [x + %i], %v\natom.add %v, [total], 1\n"
     ".kernel race(u32 *x, u32 n)\nstore [x], blockIdx.x\nprint \"%u\\n\", n\n"
     ".kernel spin(f16 a, u64 b)\n.local u32 s[64]\nagain: store [s], 1\nbarrier\nbranch again\n"
-    ".kernel empty()\n",
+    ".kernel empty()\n";
+static const char PLACED[] =
     ".global u8 fixed[300] at 0x100100 in host = iota\n.global u32 p align 1024 = fixed\n"
-    ".kernel poke(u8 *x, u32 n)\nload %p, [p]\nstore.u8 [%p + threadIdx.x], n\n",
-    ".global u8 large[200000]\n", "not assembly\n"};
+    ".kernel poke(u8 *x, u32 n)\nload %p, [p]\nstore.u8 [%p + threadIdx.x], n\n";
+static const char *const SOURCES[] = {KERNELS, PLACED, ".global u8 large[200000]\n",
+                                      "not assembly\n"};
 
 static const char *const OPTIONS[][2] = {
     {"--fast", NULL},        {"--check", NULL},          {"--jobs", "2"},        {"--shuffle", "1"},
