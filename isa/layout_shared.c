@@ -29,7 +29,7 @@ static SharedUse *find_uses(Pool *pool, Program *program, KernelSpace *kernels) 
     SharedUse *uses = NEW_ARRAY(pool, SharedUse, program->variables.count);
     for (size_t i = 0; i < program->variables.count; i++)
         uses[i].variable = &program->variables.items[i];
-    Reach *reach = reach_new(pool, program, NULL);
+    Reach *reach = reach_new(pool, program);
     for (uint32_t kernel = 0; kernel < program->functions.count; kernel++) {
         kernels[kernel].group = kernel;
         if (!program->functions.items[kernel].is_kernel)
@@ -200,9 +200,9 @@ struct NeedsFinder {
 
 NeedsFinder *needs_finder_new(Pool *pool, const Program *program) {
     NeedsFinder *finder = NEW(pool, NeedsFinder);
-    *finder = (NeedsFinder){reach_new(pool, program, NULL),
-                            NEW_ARRAY(pool, bool, program->functions.count),
-                            NEW_ARRAY(pool, FunctionNeeds, program->functions.count)};
+    *finder =
+        (NeedsFinder){reach_new(pool, program), NEW_ARRAY(pool, bool, program->functions.count),
+                      NEW_ARRAY(pool, FunctionNeeds, program->functions.count)};
     return finder;
 }
 

@@ -62,11 +62,6 @@ static void list_initial(Reach *reach, ReachNode *node, const Initial *initial, 
         add(reach, node, &address->symbol);
 }
 
-static void list_functions_passed(Reach *reach, ReachNode *node, const Launch *launch) {
-    VEC_FOR_EACH (argument, &launch->arguments)
-        add_if_function(reach, node, argument);
-}
-
 static void list_addresses_taken(Reach *reach, ReachNode *node) {
     const Program *program = reach->program;
     VEC_FOR_EACH (instruction, &program->code)
@@ -76,9 +71,8 @@ static void list_addresses_taken(Reach *reach, ReachNode *node) {
     VEC_FOR_EACH (variable, &program->variables)
         list_initial(reach, node, &variable->initial, add_if_function);
     VEC_FOR_EACH (step, &program->steps)
-        list_functions_passed(reach, node, &step->launch);
-    if (reach->extra_launch)
-        list_functions_passed(reach, node, reach->extra_launch);
+        VEC_FOR_EACH (argument, &step->launch.arguments)
+            add_if_function(reach, node, argument);
 }
 
 static void list_edges(Reach *reach, uint32_t index) {
@@ -117,9 +111,9 @@ static void search_from(Reach *reach, uint32_t start) {
     }
 }
 
-Reach *reach_new(Pool *pool, const Program *program, const Launch *extra_launch) {
+Reach *reach_new(Pool *pool, const Program *program) {
     Reach *reach = NEW(pool, Reach);
-    *reach = (Reach){.pool = pool, .program = program, .extra_launch = extra_launch};
+    *reach = (Reach){.pool = pool, .program = program};
     reach->nodes = NEW_ARRAY(pool, ReachNode, indirect_node(reach) + 1);
     return reach;
 }

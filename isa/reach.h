@@ -13,14 +13,12 @@ typedef struct {
 
     Pool *pool;
     const Program *program;
-    const Launch *extra_launch;
     struct ReachNode *nodes;
     IndexList waiting;
     uint32_t search;
 } Reach;
 
-// `extra_launch`, which may be NULL, takes addresses as the program's own launches do.
-Reach *reach_new(Pool *pool, const Program *program, const Launch *extra_launch);
+Reach *reach_new(Pool *pool, const Program *program);
 // Forgets the last search, and finds what a kernel's code reaches.
 void reach_start(Reach *reach, uint32_t kernel);
 // Adds what the launch hands to that kernel.

@@ -90,7 +90,7 @@ StringList scope_variables(Pool *pool, const Scope *scope, Space space) {
     bool is_limited = space == SPACE_SHARED && scope->launch;
     bool *reached = NEW_ARRAY(pool, bool, program->variables.count);
     if (is_limited) {
-        Reach *reach = reach_new(pool, program, NULL);
+        Reach *reach = reach_new(pool, program);
         reach_start(reach, scope->launch->kernel);
         reach_add_arguments(reach, scope->launch);
         VEC_FOR_EACH (variable, &reach->variables)

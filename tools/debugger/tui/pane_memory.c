@@ -15,7 +15,7 @@ static const Variable *variable_at(const Debugger *debugger, Pool *pool, uint32_
     const LaunchState *launch = device_present_launch(debugger->device);
     bool is_shared = address >= ADDRESS_SHARED && address < ADDRESS_SHARED_END;
     if (is_shared && launch) {
-        Reach *reach = reach_new(pool, program, NULL);
+        Reach *reach = reach_new(pool, program);
         reach_start(reach, launch->launch->kernel);
         reach_add_arguments(reach, launch->launch);
         VEC_FOR_EACH (index, &reach->variables) {
