@@ -68,3 +68,10 @@ with room():
     simt("as", "own.s", "-o", "own.bin")
     with open("own.bin", "rb") as binary:
         expect(judged("", binary.read()), "assembly", "binary")
+
+    # Nor does exit() save the time of the launches after it.
+    QUITS = RUNTIME + ".kernel a\ncall exit(0)\n.kernel b\nnop"
+    for order, verdict in [("ab", "rule"), ("ba", "passed")]:
+        launches = [f"{name}<<<1, 1>>>()" for name in order]
+        expect(judged("", QUITS, f"launch: {launches}"), "passed")
+        expect(judged("", QUITS, f"launch: {launches}, speed: {{points: 1, cycles: 9}}"), verdict)

@@ -103,8 +103,14 @@ Verdict trial_check_rules(Trial *trial) {
 }
 
 Verdict trial_check_bounds(Trial *trial) {
+    const Test *test = trial->test;
+    if ((test->speed.points || test->bounds.count > 0) &&
+        device_launch_count(trial->run.device) < test->launches.count) {
+        text_add(&trial->message, "exit() skipped a launch, and this test measures them all\n");
+        return VERDICT_RULE;
+    }
     Verdict verdict = VERDICT_PASSED;
-    VEC_FOR_EACH (bound, &trial->test->bounds) {
+    VEC_FOR_EACH (bound, &test->bounds) {
         double value = statistic_find(&trial->statistics, bound->key)->value;
         if (value <= bound->most)
             continue;
