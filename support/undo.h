@@ -19,7 +19,7 @@ typedef struct {
 
 UndoArea undo_area(Pool *pool, void *memory, size_t bytes);
 
-UndoLog *undo_new(Pool *pool);
+UndoLog *undo_new(Pool *parent);
 
 // Empties the log. With `among_threads`, several threads may then save to it at once.
 void undo_begin(UndoLog *log, bool among_threads);

@@ -48,20 +48,20 @@ void device_reset(Device *device) {
 }
 
 // No thread has started, so unwinding from here leaves nothing behind.
-Device *device_new(Pool *parent, const Machine *machine, const DeviceOptions *options) {
-    Pool *pool = pool_new(parent);
-    Device *device = NEW(pool, Device);
-    *device = (Device){.pool = pool,
-                       .state_pool = pool_new(pool),
+Device *device_new(Pool *pool, const Machine *machine, const DeviceOptions *options) {
+    Pool *own = pool_new(pool);
+    Device *device = NEW(own, Device);
+    *device = (Device){.pool = own,
+                       .state_pool = pool_new(own),
                        .machine = *machine,
                        .options = *options,
                        .level = simd_level_of_host(),
-                       .occupancy_indexes.pool = pool,
+                       .occupancy_indexes.pool = own,
                        .in_order_from = NO_LIMIT};
     fill_in_defaults(&device->options);
     if (!host_is_plain())
-        device->fastpath = fastpath_new(pool, device->options.jobs);
-    device->undo = undo_new(pool);
+        device->fastpath = fastpath_new(own, device->options.jobs);
+    device->undo = undo_new(own);
     device_reset(device);
     return device;
 }

@@ -130,7 +130,7 @@ bool arguments_convert(SimtDevice *device, const LoadedModule *module,
                                info->parameter_count, plural(info->parameter_count), count);
     else if (count > 0 && !arguments)
         status = device_misuse(device, "the arguments are NULL");
-    for (size_t i = 0; i < count && status == SIMT_OK; i++) {
+    for (size_t i = 0; arguments && i < count && status == SIMT_OK; i++) {
         HostParameter host = host_parameter(kernel, i, launch->arguments.count);
         const char *problem = convert(pool, &host, &arguments[i], launch);
         if (problem)

@@ -11,8 +11,10 @@ static size_t host_parameter_count(const Function *kernel) {
 }
 
 HostParameter host_parameter(const Function *kernel, size_t index, size_t first) {
+    // A struct that the kernel never reads has no parameters, and there may be none at all.
+    static const Parameter none = {0};
     const Parameter *parameters =
-        kernel->parameters.count ? kernel->parameters.items + first : NULL;
+        first < kernel->parameters.count ? &kernel->parameters.items[first] : &none;
     if (kernel->arguments.count == 0) {
         Type type = parameter_value_type(parameters);
         return (HostParameter){parameters, NULL, 1, type_bytes(type), false, type};

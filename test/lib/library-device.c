@@ -409,15 +409,10 @@ static const void *read_file(void *context, const char *path, size_t *length) {
 }
 
 static void test_callbacks(void) {
-    const char *files[] = {"lab/main.s",
-                           ".include \"n.s\"\n.global i32 x[] = file(\"x.csv\")\n"
-                           ".kernel k()\nload r1, [x + 4]\nprint \"%d %d\", r1, N\n",
-                           "lab/n.s",
-                           ".equ N, 12\n",
-                           "lab/x.csv",
-                           "3\n4\n",
-                           "small.yaml",
-                           "base: toy\nsms: 3\n",
+    const char *main_file = ".include \"n.s\"\n.global i32 x[] = file(\"x.csv\")\n"
+                            ".kernel k()\nload r1, [x + 4]\nprint \"%d %d\", r1, N\n";
+    const char *files[] = {"lab/main.s", main_file, "lab/n.s",    ".equ N, 12\n",
+                           "lab/x.csv",  "3\n4\n",  "small.yaml", "base: toy\nsms: 3\n",
                            NULL};
     Simt *simt = simt_new();
     OK(simt_set_file_reader(simt, read_file, files));
