@@ -16,7 +16,7 @@ enum {
 typedef struct {
     Pool *pool, *scratch;
     Code *code;
-    uint32_t *rejoins;
+    uint32_t *reconvergence;
     VEC(uint32_t) launch_values;
     Map constants; // From a constant's words to its first row.
 } Decoder;
@@ -222,15 +222,15 @@ static void decode_instruction(Decoder *decoder, Op *op) {
         !code->program->functions.items[a->index].is_kernel)
         op->target = code_entry(code, a->index);
     if ((instruction->opcode == OP_BRANCH || instruction->opcode == OP_SWITCH) &&
-        decoder->rejoins[op->index] != NO_INDEX)
-        op->reconverge_at = code_op(code, op->function, decoder->rejoins[op->index]);
+        decoder->reconvergence[op->index] != NO_INDEX)
+        op->reconverge_at = code_op(code, op->function, decoder->reconvergence[op->index]);
 }
 
 static void decode_function(Decoder *decoder, uint32_t number) {
     static const Instruction nothing = {.opcode = OP_NOP};
     const Program *program = decoder->code->program;
     const Function *function = &program->functions.items[number];
-    flow_find_reconvergence(decoder->scratch, program, function, decoder->rejoins);
+    flow_find_reconvergence(decoder->scratch, program, function, decoder->reconvergence);
 
     Op *op = &decoder->code->ops[function->first + number];
     for (uint32_t index = function->first; index < function->end; index++, op++) {
@@ -255,7 +255,7 @@ Code *code_decode(Pool *pool, const Program *program, SimdLevel level) {
     Decoder decoder = {.pool = pool,
                        .scratch = scratch,
                        .code = code,
-                       .rejoins = NEW_ARRAY(scratch, uint32_t, program->code.count),
+                       .reconvergence = NEW_ARRAY(scratch, uint32_t, program->code.count),
                        .constants.pool = scratch};
     lay_out_rows(&decoder);
     for (uint32_t function = 0; function < program->functions.count; function++)

@@ -21,7 +21,6 @@ ALWAYS_INLINE bool passes_32_bits(const Warp *warp, const Op *op, LaneMask actin
     return bits > UINT32_MAX;
 }
 
-// Fills in the runner's access from its pattern, as warp_resolve_access would. NULL if it has none.
 ALWAYS_INLINE const Pattern *resolve(Runner *runner, const Warp *warp, const Op *op,
                                      LaneMask acting) {
     Addresses addresses = form_addresses(&warp->rows, address_form(op), acting);
@@ -62,9 +61,9 @@ ALWAYS_INLINE const Pattern *resolve(Runner *runner, const Warp *warp, const Op 
     return pattern;
 }
 
-bool SIMD_NAME(foresee_access)(Runner *runner, const Warp *warp, const Op *op, LaneMask acting) {
-    return resolve(runner, warp, op, acting) ||
-           warp_resolve_access(runner, warp, op, acting) == WARP_LANES;
+const Pattern *SIMD_NAME(resolve_access)(Runner *runner, const Warp *warp, const Op *op,
+                                         LaneMask acting) {
+    return resolve(runner, warp, op, acting);
 }
 
 // Whether an access to a global must wait its turn, or may have to see a store that is waiting.
@@ -81,10 +80,8 @@ ALWAYS_INLINE bool meets_pending_writes(const Runner *runner) {
     return access->kind != REQUEST_LOAD;
 }
 
-static bool load_or_store(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
-    const Pattern *pattern = resolve(runner, warp, op, acting);
-    if (!pattern)
-        return do_access(runner, warp, op, acting);
+ALWAYS_INLINE bool perform(Runner *runner, Warp *warp, const Op *op, const Pattern *pattern) {
+    LaneMask acting = pattern->access.mask;
     const Access *access = &runner->access;
     access_count(&pattern->access, (RequestKind)op->kind, 1, &runner->counts);
 
@@ -108,6 +105,20 @@ static bool load_or_store(Runner *runner, Warp *warp, const Op *op, LaneMask act
                           pattern->spread, acting);
     }
     return true;
+}
+
+bool SIMD_NAME(perform_access)(Runner *runner, Warp *warp, const Op *op, const Pattern *pattern) {
+    if (pattern->space != SPACE_SHARED || op->access_bytes != 4)
+        return perform(runner, warp, op, pattern);
+    access_count(&pattern->access, (RequestKind)op->kind, 1, &runner->counts);
+    move_word(op->kind, moved_rows(warp, op, op->kind), runner->access.memory, pattern,
+              pattern->spread, pattern->access.mask);
+    return true;
+}
+
+static bool load_or_store(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
+    const Pattern *pattern = resolve(runner, warp, op, acting);
+    return pattern ? perform(runner, warp, op, pattern) : do_access(runner, warp, op, acting);
 }
 
 // The commonest access of a timed run: a word a lane, in shared memory, in the same pattern as last
@@ -141,7 +152,8 @@ static bool store_word(Runner *runner, Warp *warp, const Op *op, LaneMask acting
 }
 
 static bool atomic(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
-    if (!SIMD_NAME(foresee_access)(runner, warp, op, acting))
+    if (!SIMD_NAME(resolve_access)(runner, warp, op, acting) &&
+        warp_resolve_access(runner, warp, op, acting) != WARP_LANES)
         return do_access(runner, warp, op, acting);
     access_count(&runner->access, REQUEST_ATOMIC, 1, &runner->counts);
     if (!runner->pending && runner->shortcuts->runners > 1)

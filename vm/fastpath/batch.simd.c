@@ -82,11 +82,12 @@ static Round issue_watched(Runner *runner, const Batch *batch) {
     for (unsigned i = 0; i < batch->count; i++) {
         Warp *warp = batch->warps[i];
         warp->top.pc = op;
-        if (!announce(runner, warp))
+        Announced announced;
+        if (!announce(runner, warp, op, &announced))
             return (Round){i, moved};
         if (op->only_computes)
             op->compute(&op->operands, &batch->tables[i], &batch->active[i], 1);
-        else if (!execute_guarded(runner, warp, op, batch->active[i]))
+        else if (!execute_announced(runner, warp, op, announced))
             moved |= 1U << i;
         if (warp->state == WARP_FAULTED)
             return (Round){i + 1, moved};

@@ -3,14 +3,18 @@
 #define VM_FASTPATH_STEP_H
 
 #include "vm/fastpath/fastpath.h"
+#include "vm/fastpath/pattern.h"
 #include "vm/lanes/vector.h"
 #include "vm/simt/step.h"
 
-// These four are in access.simd.c and batch_access.simd.c.
+// These are in access.simd.c and batch_access.simd.c.
 void SIMD_NAME(bind_access)(Op *op);
 AccessRepeater SIMD_NAME(repeat_load), SIMD_NAME(repeat_store);
-// Fills in the runner's access without doing it. False if it would fault.
-bool SIMD_NAME(foresee_access)(Runner *runner, const Warp *warp, const Op *op, LaneMask acting);
+// Fills in the runner's access from its pattern, as warp_resolve_access would. NULL if it has none.
+const Pattern *SIMD_NAME(resolve_access)(Runner *runner, const Warp *warp, const Op *op,
+                                         LaneMask acting);
+// Does a load or store that has been resolved so. False if the warp faulted.
+bool SIMD_NAME(perform_access)(Runner *runner, Warp *warp, const Op *op, const Pattern *pattern);
 
 ALWAYS_INLINE LaneMask guard_lanes(const RowTable *rows, const Op *op) {
     return row_nonzero(row_at(rows, op->guard)) ^ op->guard_flip;
@@ -34,27 +38,44 @@ ALWAYS_INLINE bool execute(Runner *runner, Warp *warp, const Op *op, LaneMask ac
     return false;
 }
 
-// The same, starting from the guard.
-ALWAYS_INLINE bool execute_guarded(Runner *runner, Warp *warp, const Op *op, LaneMask active) {
-    LaneMask acting = acting_lanes(runner, warp, op, active);
-    if (acting)
-        return execute(runner, warp, op, acting);
-    runner->access.mask = 0;
-    return true;
-}
-
 ALWAYS_INLINE bool is_watched(const Runner *runner, const Op *op) {
     return !runner->observers->only_at || runner->observers->only_at[op->index];
 }
 
+// What was found out about an instruction in order to tell the observers of it.
+typedef struct {
+    LaneMask acting;
+    const Pattern *pattern; // Of an access that has one.
+} Announced;
+
 // Tells the observers of the instruction at the warp's pc. False if one of them stops it.
-static inline bool announce(Runner *runner, Warp *warp) {
-    const Op *op = warp->top.pc;
+ALWAYS_INLINE bool announce(Runner *runner, Warp *warp, const Op *op, Announced *announced) {
     LaneMask active = warp->top.lanes, acting = acting_lanes(runner, warp, op, active);
-    bool accesses =
-        op_touches_memory(op) && acting && SIMD_NAME(foresee_access)(runner, warp, op, acting);
-    return observers_allow(runner->observers, &(Issue){runner->cycle, warp, op, active, acting,
-                                                       accesses ? &runner->access : NULL});
+    Issue issue = {runner->cycle, warp, op, active, acting, NULL};
+    *announced = (Announced){acting, NULL};
+    if (op_touches_memory(op) && acting) {
+        announced->pattern = SIMD_NAME(resolve_access)(runner, warp, op, acting);
+        if (announced->pattern || warp_resolve_access(runner, warp, op, acting) == WARP_LANES)
+            issue.access = &runner->access;
+    }
+    return observers_allow(runner->observers, &issue);
+}
+
+// Does the instruction, without working those out again.
+ALWAYS_INLINE bool execute_announced(Runner *runner, Warp *warp, const Op *op,
+                                     Announced announced) {
+    if (announced.pattern && op->kind != KIND_ATOMIC)
+        return SIMD_NAME(perform_access)(runner, warp, op, announced.pattern);
+    if (announced.acting)
+        return execute(runner, warp, op, announced.acting);
+    runner->access.mask = 0;
+    return true;
+}
+
+// Does an instruction that nobody is told of.
+ALWAYS_INLINE bool execute_guarded(Runner *runner, Warp *warp, const Op *op, LaneMask active) {
+    return execute_announced(runner, warp, op,
+                             (Announced){acting_lanes(runner, warp, op, active), NULL});
 }
 
 #endif

@@ -5,10 +5,13 @@
 
 static inline bool step_watched(Runner *runner, Warp *warp) {
     const Op *op = warp->top.pc;
-    if (is_watched(runner, op) && !announce(runner, warp))
+    Announced announced = {0};
+    if (!is_watched(runner, op))
+        announced.acting = acting_lanes(runner, warp, op, warp->top.lanes);
+    else if (!announce(runner, warp, op, &announced))
         return false;
     count_issues(&runner->counts, 1, count_lanes(warp->top.lanes));
-    if (execute_guarded(runner, warp, op, warp->top.lanes))
+    if (execute_announced(runner, warp, op, announced))
         warp_jump(warp, op + 1);
     return true;
 }
