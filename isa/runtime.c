@@ -43,6 +43,28 @@ bool runtime_set_input(Program *program, const void *bytes, size_t length,
     return true;
 }
 
+void runtime_find_heap(const Program *program, const Variable **heap, const Variable **map) {
+    const Variable *variables = program->variables.items;
+    uint32_t cells = find_global(program, "simt.heap", TYPE_U32);
+    uint32_t bits = find_global(program, "simt.heap_map", TYPE_U32);
+    if (cells == NO_INDEX || bits == NO_INDEX ||
+        divide_up(variables[cells].bytes, 16 * 8) > variables[bits].bytes)
+        return;
+    *heap = &variables[cells];
+    *map = &variables[bits];
+}
+
+// Their names give way to a program's own, but only they keep the count of cells.
+bool runtime_keeps_heap(const Program *program, const Function *function) {
+    for (uint32_t at = function->first; at < function->end; at++) {
+        const Operand *place = &program->code.items[at].operands[SLOT_OFFSET];
+        if (place->kind == OPERAND_VARIABLE &&
+            strcmp(program->variables.items[place->index].name, "simt.heap_used") == 0)
+            return true;
+    }
+    return false;
+}
+
 uint32_t runtime_exit_variable(const Program *program) {
     return find_global(program, "simt.exit_code", TYPE_U64);
 }

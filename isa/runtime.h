@@ -17,6 +17,11 @@ bool runtime_depends_on_order(const Program *program);
 bool runtime_set_input(Program *program, const void *bytes, size_t length,
                        Diagnostics *diagnostics);
 
+// Sets neither unless the program has both the heap and the bitmap of its cells.
+void runtime_find_heap(const Program *program, const Variable **heap, const Variable **map);
+// Whether it is the library's malloc or free, which alone may touch a block's header.
+bool runtime_keeps_heap(const Program *program, const Function *function);
+
 // The global in which exit() leaves its code, or NO_INDEX if the program never calls that.
 uint32_t runtime_exit_variable(const Program *program);
 // Reads the bytes of that global. False, with a code of 0, if exit() has not run.

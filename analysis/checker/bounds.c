@@ -1,6 +1,7 @@
-// Each register and stack word remembers the array whose address it was computed from, which is
-// called its provenance. Adding an integer to a pointer keeps that. Anything less clear, such as
-// the distance between two arrays, is marked as mixed, and addresses made from it are not checked.
+// Each register and word of the stack or of shared memory remembers the array whose address it was
+// computed from, which is called its provenance. Adding an integer to a pointer keeps that.
+// Anything less clear, such as the distance between two arrays, is marked as mixed, and addresses
+// made from it are not checked.
 #include "analysis/checker/bounds.h"
 
 #include "analysis/checker/unset.h"
@@ -57,6 +58,15 @@ static Provenance of_local(const RunnerCheck *check, uint32_t index) {
     return (Provenance){ALL_LANES, 1, {array}};
 }
 
+static Provenance of_argument(const RunnerCheck *check, uint32_t word) {
+    const Launch *launch = check->launch->state->launch;
+    const Parameter *parameter = check->program->functions.items[launch->kernel].parameters.items;
+    VEC_FOR_EACH (argument, &launch->arguments)
+        if (parameter++->word == word && argument->kind == OPERAND_VARIABLE)
+            return of_variable(check, argument->index);
+    return no_pointers;
+}
+
 static inline Provenance of_operand(const RunnerCheck *check, const InstructionFacts *facts,
                                     Slot slot, unsigned word) {
     const Operand *operand = &issuing(check)->operands[slot];
@@ -64,6 +74,8 @@ static inline Provenance of_operand(const RunnerCheck *check, const InstructionF
         return of_local(check, facts->local_use - 1);
     if (operand->kind == OPERAND_REGISTER && word < operand->words)
         return check->warp->registers[register_row(operand->index + word)].provenance;
+    if (operand->kind == OPERAND_ARGUMENT && facts->names_array)
+        return of_argument(check, operand->index + word);
     return operand->kind == OPERAND_VARIABLE && word == 0 ? of_variable(check, operand->index)
                                                           : no_pointers;
 }
@@ -139,13 +151,12 @@ static inline bool all_inside(const Row *address, uint32_t start, uint32_t size,
 static void check_address(RunnerCheck *check, const InstructionFacts *facts) {
     const Access *access = check->issue->access;
     Provenance address = of_operand(check, facts, SLOT_OFFSET, 0);
-    for (Slot slot = SLOT_BASE; (check->warp->pointers & facts->rows) && slot <= SLOT_INDEX;
-         slot++) {
+    for (Slot slot = SLOT_BASE; slot <= SLOT_INDEX; slot++) {
         const Operand *operand = &issuing(check)->operands[slot];
-        if (operand->kind == OPERAND_REGISTER &&
-            (check->warp->pointers & row_bit(register_row(operand->index))))
-            address =
-                of_sum(address, check->warp->registers[register_row(operand->index)].provenance);
+        if (operand->kind == OPERAND_ARGUMENT ||
+            (operand->kind == OPERAND_REGISTER &&
+             (check->warp->pointers & row_bit(register_row(operand->index)))))
+            address = of_sum(address, of_operand(check, facts, slot, 0));
     }
     uint32_t bytes = check->issue->op->kind == KIND_STORE ? access->bytes : 1;
     for (const Array *array = address.arrays; array < address.arrays + address.count; array++) {
@@ -172,9 +183,52 @@ static void move_stack_words(RunnerCheck *check, const InstructionFacts *facts) 
             } else if (!loads) {
                 Provenance value = is_whole ? of_operand(check, facts, SLOT_A, word) : no_pointers;
                 assign(saved, &value, lanes);
-                check->warp->has_pointers_on_stack |= value.lanes != 0;
+                check->warp->has_pointers_in_memory |= value.lanes != 0;
             }
         }
+    }
+}
+
+// A pointer into one lane's stack means nothing to another, and so is kept as mixed.
+static void store_shared_word(RunnerCheck *check, uint32_t index, const Provenance *value,
+                              unsigned lane) {
+    BlockCheck *block = check->warp->block;
+    Array array = {.lanes = value->lanes >> lane & 1};
+    for (const Array *each = value->arrays; each < value->arrays + value->count; each++)
+        if (each->lanes >> lane & 1 && each->start < ADDRESS_SHARED_END)
+            array = *each;
+    if (array.lanes && !block->shared_pointers) {
+        const LaunchState *launch = check->launch->state;
+        block->shared_pointers = NEW_ARRAY(check->pool, Array, launch->shared_extent / 4 + 4);
+        for (uint32_t i = 0; i < launch->warps_per_block; i++)
+            block->warps[i].has_pointers_in_memory = true;
+    }
+    if (block->shared_pointers)
+        block->shared_pointers[index] = array;
+}
+
+static void move_shared_words(RunnerCheck *check, const InstructionFacts *facts) {
+    const Access *access = check->issue->access;
+    const BlockCheck *block = check->warp->block;
+    OpKind kind = check->issue->op->kind;
+    for (unsigned word = 0; 4 * word < access->bytes; word++) {
+        bool is_whole = access->bytes >= 4;
+        Provenance value =
+            is_whole && kind == KIND_STORE ? of_operand(check, facts, SLOT_A, word) : no_pointers;
+        if (!value.lanes && !block->shared_pointers)
+            continue;
+        FOR_EACH_LANE (lane, access->lanes[SPACE_SHARED]) {
+            uint32_t index = (access->address.lane[lane] - ADDRESS_SHARED) / 4 + word;
+            if (kind != KIND_LOAD) {
+                store_shared_word(check, index, &value, lane);
+            } else if (is_whole && block->shared_pointers[index].lanes) {
+                value.lanes |= 1U << lane;
+                if (block->shared_pointers[index].start)
+                    add_array(&value, block->shared_pointers[index], 1U << lane);
+            }
+        }
+        if (kind == KIND_LOAD)
+            write_register(check->warp, facts->written + word, &value, access->lanes[SPACE_SHARED]);
     }
 }
 
@@ -193,6 +247,8 @@ static __attribute__((noinline)) void follow(RunnerCheck *check, const Instructi
                            word < computed ? &results[word] : &no_pointers, issue->acting);
     if (issue->access && issue->access->lanes[SPACE_LOCAL])
         move_stack_words(check, facts);
+    if (issue->access && issue->access->lanes[SPACE_SHARED])
+        move_shared_words(check, facts);
 }
 
 // Most accesses name their shared array and stay inside it, and have no pointers to follow.
@@ -200,7 +256,8 @@ void bounds_follow(RunnerCheck *check, const InstructionFacts *facts) {
     const Access *access = check->issue->access;
     const Operand *offset = &issuing(check)->operands[SLOT_OFFSET];
     if (access && offset->kind == OPERAND_VARIABLE && !(check->warp->pointers & facts->rows) &&
-        !access->lanes[SPACE_LOCAL]) {
+        !access->lanes[SPACE_LOCAL] && !check->warp->block->shared_pointers &&
+        issuing(check)->operands[SLOT_A].kind != OPERAND_VARIABLE) {
         const Variable *array = &check->program->variables.items[offset->index];
         if (all_inside(&access->address, array->address, array->bytes, access->bytes))
             return;

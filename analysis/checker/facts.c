@@ -1,5 +1,7 @@
 #include "analysis/checker/facts.h"
 
+#include "isa/runtime.h"
+
 // With fewer than two, an access that leaves a shared array faults.
 static bool has_several_shared(const Program *program) {
     size_t count = 0;
@@ -31,13 +33,35 @@ static bool may_spin(const Op *load) {
     return false;
 }
 
-static InstructionFacts facts_of(const Program *program, const Op *op, bool follows_shared) {
+// A load that needs only part of an element is left to race_check_access.
+static bool may_be_speculated(const Program *program, const Instruction *load) {
+    const Operand *operands = load->operands;
+    bool is_plain = load->opcode == OP_LOAD ||
+                    (load->opcode == OP_LOAD_PARTIAL && operands[SLOT_A].kind == OPERAND_CONSTANT &&
+                     operands[SLOT_A].bits % (4 * type_words(load->type)) == 0);
+    return program->independent_lanes && is_plain && operands[SLOT_BASE].kind == OPERAND_NONE &&
+           operands[SLOT_INDEX].kind == OPERAND_NONE &&
+           is_shared_variable(program, &operands[SLOT_OFFSET]);
+}
+
+// Only a launch can put a shared array's address in a kernel's argument.
+static bool passes_shared(const Program *program) {
+    VEC_FOR_EACH (step, &program->steps)
+        for (size_t i = 0; step->kind == STEP_LAUNCH && i < step->launch.arguments.count; i++)
+            if (is_shared_variable(program, &step->launch.arguments.items[i]))
+                return true;
+    return false;
+}
+
+static InstructionFacts facts_of(const Program *program, const Op *op, bool follows_shared,
+                                 bool follows_arguments) {
     bool used_names = program->functions.items[op->function].used_names;
     const Instruction *instruction = op->instruction;
     const Operand *dest = &instruction->operands[SLOT_DEST];
     InstructionFacts facts = {.crosses = instruction_has(instruction, FLAG_CROSSES)};
     facts.access_kind = (uint8_t)access_kind_of(op);
     facts.may_spin = instruction->opcode == OP_LOAD_RELAXED && may_spin(op);
+    facts.may_be_speculated = may_be_speculated(program, instruction);
     facts.is_simple = op->kind == KIND_BRANCH || (op->compute && !facts.crosses);
     if (dest->kind == OPERAND_REGISTER) {
         facts.written = (uint8_t)register_row(dest->index);
@@ -49,6 +73,7 @@ static InstructionFacts facts_of(const Program *program, const Op *op, bool foll
     for (Slot slot = 0; slot < SLOT_COUNT; slot++) {
         const Operand *operand = &instruction->operands[slot];
         facts.names_array |= follows_shared && is_shared_variable(program, operand);
+        facts.names_array |= follows_arguments && operand->kind == OPERAND_ARGUMENT;
         for (unsigned word = 0; operand->kind == OPERAND_REGISTER && word < operand->words;
              word++) {
             unsigned row = register_row(operand->index + word);
@@ -92,11 +117,12 @@ ProgramFacts program_facts(Pool *pool, const Code *code) {
     FunctionFacts *functions = NEW_ARRAY(pool, FunctionFacts, program->functions.count);
     const FunctionFacts **named_by =
         NEW_ARRAY(pool, const FunctionFacts *, program->variables.count);
-    bool follows_shared = has_several_shared(program);
+    bool follows_shared = has_several_shared(program), follows_arguments = passes_shared(program);
     for (uint32_t i = 0; i < program->functions.count; i++) {
         const Function *function = &program->functions.items[i];
+        functions[i].flags = runtime_keeps_heap(program, function) ? KEEPS_HEAP : 0;
         for (uint32_t at = function->first; at < function->end; at++) {
-            all[at] = facts_of(program, code_op(code, i, at), follows_shared);
+            all[at] = facts_of(program, code_op(code, i, at), follows_shared, follows_arguments);
             functions[i].flags |= flags_of(function, &program->code.items[at]);
             list_shared(pool, program, &program->code.items[at], &functions[i], named_by);
         }
@@ -116,5 +142,7 @@ ProgramFacts program_facts(Pool *pool, const Code *code) {
         facts->has_unset_names = true;
         facts->first_unset_name = i;
     }
-    return (ProgramFacts){all, functions};
+    ProgramFacts facts = {.instructions = all, .functions = functions};
+    runtime_find_heap(program, &facts.heap, &facts.heap_map);
+    return facts;
 }

@@ -11,7 +11,8 @@ typedef struct {
     uint8_t read_count;
     uint8_t written, written_count;
     uint8_t access_kind;
-    bool may_spin; // It is a relaxed load, and a loop goes back before anything is stored.
+    bool may_spin;          // It is a relaxed load, and a loop goes back before anything is stored.
+    bool may_be_speculated; // It is a CUDA kernel's load from a fixed place in shared memory.
     bool crosses;
     bool divides_quietly;      // So its result may be unset even if its sources are not.
     bool is_simple;            // It needs no check if its registers are set and hold no pointers.
@@ -32,7 +33,7 @@ static inline uint64_t row_bit(unsigned row) {
     return UINT64_C(1) << (row < 63 ? row : 63);
 }
 
-enum { HAS_FENCE = 1, HAS_CAS = 2, HAS_CALL = 4, MAY_BREAK_CONVENTION = 8 };
+enum { HAS_FENCE = 1, HAS_CAS = 2, HAS_CALL = 4, MAY_BREAK_CONVENTION = 8, KEEPS_HEAP = 16 };
 
 typedef struct {
     unsigned flags;
@@ -42,6 +43,7 @@ typedef struct {
 typedef struct {
     InstructionFacts *instructions;
     FunctionFacts *functions;
+    const Variable *heap, *heap_map; // The runtime library's, or NULL.
 } ProgramFacts;
 
 ProgramFacts program_facts(Pool *pool, const Code *code);

@@ -5,8 +5,10 @@
 #include "analysis/checker/copies.h"
 #include "analysis/checker/exchange.h"
 #include "analysis/checker/guesses.h"
+#include "analysis/checker/heap.h"
 #include "analysis/checker/order.h"
 #include "analysis/checker/race.h"
+#include "analysis/checker/speculation.h"
 #include "analysis/checker/unset.h"
 #include "analysis/checker/wording.h"
 
@@ -122,7 +124,12 @@ static inline void check_action(RunnerCheck *check, const InstructionFacts *fact
             copies_start(check);
         if (check->launch->has_cas)
             guesses_follow(check);
-        race_check_access(check);
+        if (facts->may_be_speculated)
+            speculation_hold(check);
+        else
+            race_check_access(check);
+        if (check->launch->facts.heap)
+            heap_check_access(check);
         if (check->launch->checks_calls && issue->op->kind != KIND_LOAD)
             convention_store(check);
     } else if (facts->crosses && issuing(check)->opcode != OP_MMA) {
@@ -143,7 +150,7 @@ static inline void check_action(RunnerCheck *check, const InstructionFacts *fact
     }
     unset_review_result(check, facts);
     if (facts->names_array || (check->warp->pointers & facts->rows) ||
-        (issue->access && check->warp->has_pointers_on_stack))
+        (issue->access && check->warp->has_pointers_in_memory))
         bounds_follow(check, facts);
     if (check->launch->checks_calls && facts->written_count > 0)
         convention_write(check);
@@ -162,6 +169,9 @@ static __attribute__((noinline)) void check_fully(RunnerCheck *check, const Issu
         order_leave_warp_barrier(check);
     if (facts->has_unset_names)
         unset_mark_names(check, false);
+
+    if (warp->held_rows)
+        speculation_follow(check, facts);
 
     LaneMask suspect = 0;
     for (unsigned i = 0; (warp->maybe_unset & facts->rows) && i < facts->read_count; i++)
@@ -186,7 +196,8 @@ void runner_check_issue(RunnerCheck *check, const Issue *issue) {
     check->time = launch->in_order ? launch->time++ : check->time + 1;
     WarpCheck *warp = &check->blocks.items[issue->warp->block->place]->warps[issue->warp->index];
     const InstructionFacts *facts = &check->facts[issue->op->index];
-    if (!facts->is_simple || ((warp->maybe_unset | warp->pointers) & facts->rows) ||
+    if (!facts->is_simple ||
+        ((warp->maybe_unset | warp->pointers | warp->held_rows) & facts->rows) ||
         warp->at_warp_barrier || launch->checks_calls)
         check_fully(check, issue, warp, facts);
 }

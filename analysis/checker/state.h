@@ -46,6 +46,17 @@ typedef struct {
     uint32_t bytes, instruction;
 } RecentLoad;
 
+enum { HELD_LOADS = 8 };
+
+// A load from one place in shared memory, whose check for races is waiting for its value's use.
+typedef struct {
+    const Op *op;
+    uint32_t address, bytes;
+    LaneMask lanes;       // Those that have yet to be checked.
+    LaneMask passed_by;   // Those that have been seen to ignore the value.
+    LaneMask holders[64]; // For each row_bit, where the register depends on the value.
+} HeldLoad;
+
 // A store.async. Each lane's belongs to a group, and perhaps to an mbarrier.
 typedef struct {
     Row address, group, mbarrier, values[4];
@@ -90,7 +101,8 @@ typedef struct {
     BlockCheck *block;
     uint64_t maybe_unset; // The row_bit of each register that may have an unset bit.
     uint64_t pointers;    // The same for each that has a provenance.
-    bool has_pointers_on_stack;
+    uint64_t held_rows;   // And for each that may depend on one of the held_loads.
+    bool has_pointers_in_memory;
     LaneMask at_warp_barrier;
     ShadowRow *registers;     // By register_row.
     PageTable stack;          // Of STACK_PAGE_ROWS rows each.
@@ -101,6 +113,8 @@ typedef struct {
     uint64_t barrier_arrival; // The time of its last barrier instruction.
     RecentLoad *recent_loads; // A ring, in kernels that have an atom.cas.
     unsigned load_count;
+    HeldLoad *held_loads; // Another ring.
+    unsigned held_count;
     LaneMask relaxed_store_lanes; // Those of its last relaxed store to several shared words.
     uint64_t relaxed_store_time;
     VEC(PendingCopy) copies;
@@ -112,8 +126,9 @@ struct BlockCheck {
     uint64_t barrier_time; // When it last passed one.
     WarpCheck *warps;
     History shared_history;
-    Unset *shared;       // For each word. Nothing has written those whose origin is 0.
-    size_t shared_unset; // How many words have an unset bit.
+    Unset *shared;          // For each word. Nothing has written those whose origin is 0.
+    size_t shared_unset;    // How many words have an unset bit.
+    Array *shared_pointers; // For each word, once a pointer has been stored in any.
 };
 
 typedef struct RunnerCheck RunnerCheck;

@@ -28,6 +28,8 @@ void unset_start_block(RunnerCheck *check, BlockCheck *block) {
         block->shared = NEW_ARRAY(pool, Unset, words);
     for (size_t word = 0; word < words; word++)
         block->shared[word] = (Unset){UINT32_MAX, 0};
+    pool_free(block->shared_pointers);
+    block->shared_pointers = NULL;
     for (uint32_t i = 0; i < check->launch->state->warps_per_block; i++) {
         WarpCheck *warp = &block->warps[i];
         if (!warp->registers)
@@ -36,7 +38,10 @@ void unset_start_block(RunnerCheck *check, BlockCheck *block) {
         warp->registers[register_row(REGISTER_SP)].lanes = 0;
         warp->maybe_unset = ~row_bit(register_row(REGISTER_SP));
         warp->pointers = 0;
-        warp->has_pointers_on_stack = false;
+        warp->has_pointers_in_memory = false;
+        warp->held_rows = 0;
+        for (unsigned held = 0; warp->held_loads && held < HELD_LOADS; held++)
+            warp->held_loads[held].lanes = 0;
         page_table_clear(&warp->stack);
     }
 }

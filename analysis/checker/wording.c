@@ -53,6 +53,21 @@ void found_out_of_bounds(RunnerCheck *check, unsigned lane, const Array *array) 
     finding->hint = "keep the index inside the array; what lies next to it may differ on a GPU";
 }
 
+void found_outside_blocks(RunnerCheck *check, unsigned lane) {
+    Event now = event_now(check, EVENT_PLAIN, 0);
+    Record *record = first_time(check, FINDING_BOUNDS, now.instruction, now.instruction);
+    if (!record)
+        return;
+    const char *access = access_name(check, now.instruction);
+    Finding *finding = &record->finding;
+    finding->message = FINDING_TEXT(
+        check, "this %s is in the heap, but outside every block that is in use", access);
+    finding->found = sighting(check, now, lane, "the %s is", access);
+    finding->earlier = sighting(check, now, lane, "its address is 0x%08x,",
+                                check->issue->access->address.lane[lane]);
+    finding->hint = "keep within the bytes that malloc was asked for, and use no block after free";
+}
+
 static Sighting barrier_sighting(const RunnerCheck *check, const WarpCheck *waiting) {
     const Warp *warp = waiting->warp;
     Event event = {waiting->barrier_arrival, waiting->block->index, warp->index, EVENT_PLAIN,

@@ -286,6 +286,9 @@ found:                                  ; The header is atomic, since any thread
     mad     %header, %first, 16, simt.heap
     atom.exch %ticket, [%header], %ticket
     atom.exch %cells, [%header + 4], %cells
+    atom.exch %bytes, [%header + 8], %bytes     ; The checker reads the size, and knows a header
+    not     %seal, %header                      ; by its last word.
+    atom.exch %seal, [%header + 12], %seal
     add     %block, %header, 16
     ret     %block
 
@@ -299,6 +302,7 @@ found:                                  ; The header is atomic, since any thread
     @%wrong trap "free was given an address that malloc did not give"
     atom.or %ticket, [%block - 16], 0
     atom.exch %cells, [%block - 12], 0
+    atom.exch %seal, [%block - 4], 0
     shr.u32 %first, %offset, 4
     rem.u32 %ticketed, %ticket, .LCELLS
     set.eq  %valid, %ticketed, %first
