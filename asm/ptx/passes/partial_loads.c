@@ -1,7 +1,8 @@
 // A compiler that knows a variable to be aligned may read three floats as four, or three bytes as
 // a word, and drop the rest. That is harmless on a GPU even if the variable ends there. So a load
-// whose last bytes nothing uses becomes a load.partial, which needs only the others to exist. One
-// that uses what lies past the end still faults.
+// whose last bytes nothing uses becomes a load.partial, which needs only the others to exist. So
+// does a vector whose first element is surely used, and whose last ones are used only under a test.
+// A load that is sure to use what lies past the end still faults.
 #include "asm/ptx/passes/passes.h"
 
 // The bits of a name that something may use, a word at a time.
@@ -62,14 +63,34 @@ static uint32_t used_by(const Op *op, const Operand *source, unsigned word, cons
     return (uint32_t)(word == 0 ? used : used >> 32);
 }
 
-static bool spread_uses(Routine *routine, UsedBits *names) {
+// Whether an op shortly before the select computes one of its arms from the other.
+static bool is_made_from(const Routine *routine, const Op *select, Operand arm, Operand other) {
+    enum { NEARBY = 16 };
+    for (const Op *op = select; op > routine->code.items && select - op < NEARBY;)
+        if (same_operand((--op)->dest, arm))
+            return same_operand(op->a, other) || same_operand(op->b, other) ||
+                   same_operand(op->c, other);
+    return false;
+}
+
+// In `if (test) sum += x`, the sum is used either way, even if that has become a select.
+static bool is_conditional(const Routine *routine, const Op *op, const Operand *source) {
+    if (source == &op->guard || op->guard.kind != OPERAND_NONE)
+        return source != &op->guard;
+    return op->opcode == OP_SELECT && source != &op->a &&
+           !is_made_from(routine, op, source == &op->b ? op->c : op->b, *source);
+}
+
+static bool spread_uses(Routine *routine, UsedBits *names, bool only_sure) {
     bool changed = false;
     for (size_t i = routine->code.count; i-- > 0;) {
         Op *op = &routine->code.items[i];
         FOR_EACH_SOURCE (source, op)
             for (unsigned word = 0; is_name(*source) && word < source->words; word++) {
                 uint32_t *known = &names[source->index].words[source->bits + word];
-                uint32_t used = used_by(op, source, word, names);
+                uint32_t used = only_sure && is_conditional(routine, op, source)
+                                    ? 0
+                                    : used_by(op, source, word, names);
                 changed |= (used & ~*known) != 0;
                 *known |= used;
             }
@@ -77,14 +98,21 @@ static bool spread_uses(Routine *routine, UsedBits *names) {
     return changed;
 }
 
-void mark_partial_loads(Pool *scratch, Routine *routine) {
+static const UsedBits *find_uses(Pool *scratch, Routine *routine, bool only_sure) {
     UsedBits *names = NEW_ARRAY(scratch, UsedBits, routine->names.count);
-    while (spread_uses(routine, names))
+    while (spread_uses(routine, names, only_sure))
         continue;
+    return names;
+}
+
+void mark_partial_loads(Pool *scratch, Routine *routine) {
+    const UsedBits *maybe = find_uses(scratch, routine, false);
+    const UsedBits *surely = find_uses(scratch, routine, true);
     VEC_FOR_EACH (op, &routine->code) {
         if (op->opcode != OP_LOAD)
             continue;
-        const uint32_t *used = names[op->dest.index].words;
+        bool has_tail = op->vector_shift > 0 && surely[op->dest.index].words[0];
+        const uint32_t *used = (has_tail ? surely : maybe)[op->dest.index].words;
         unsigned needed = 4 * op->dest.words;
         while (needed > 1 && used[(needed - 1) / 4] >> (needed - 1) % 4 * 8 == 0)
             needed--;
