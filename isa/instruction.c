@@ -3,9 +3,9 @@
 #include <string.h>
 
 const char *const special_names[SPECIAL_COUNT] = {
-    "threadIdx.x", "threadIdx.y", "threadIdx.z", "blockIdx.x", "blockIdx.y", "blockIdx.z",
-    "blockDim.x",  "blockDim.y",  "blockDim.z",  "gridDim.x",  "gridDim.y",  "gridDim.z",
-    "laneIdx",     "warpIdx",     "smIdx",       "smClock",
+    "threadIdx.x", "threadIdx.y", "threadIdx.z", "blockIdx.x", "blockIdx.y",  "blockIdx.z",
+    "blockDim.x",  "blockDim.y",  "blockDim.z",  "gridDim.x",  "gridDim.y",   "gridDim.z",
+    "laneIdx",     "warpIdx",     "smIdx",       "smClock",    "gridDim.sms", "blockDim.shared",
 };
 
 const char *const unit_names[UNIT_COUNT] = {"int",    "f32",    "f64",   "sfu",

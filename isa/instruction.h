@@ -40,6 +40,8 @@ typedef enum {
     SPECIAL_WARP,
     SPECIAL_SM,
     SPECIAL_CLOCK,
+    SPECIAL_SM_COUNT,
+    SPECIAL_SHARED_BYTES,
     SPECIAL_COUNT
 } Special;
 

@@ -3,16 +3,39 @@
 
 #include "asm/core/report.h"
 
+// The bits of a normal f16 are never so small, so this was meant as a value.
+static bool is_small(Value value) {
+    return value.kind == VALUE_INTEGER && value.integer != 0 && value.integer < 1024;
+}
+
+// A `u16?` is an f16 or a bf16 if the launch's arrays hold just one of the two.
+static Type half_of_arrays(Assembler *as, const StepSyntax *step) {
+    unsigned types = 0;
+    for (const Expr *argument = step->operands; argument; argument = argument->next) {
+        Value value = evaluate(as, argument);
+        if (value.kind == VALUE_ADDRESS && value.symbol->kind == SYMBOL_VARIABLE)
+            types |= 1U << as->variables.items[value.symbol->index]->type;
+    }
+    bool has_f16 = types >> TYPE_F16 & 1, has_bf16 = types >> TYPE_BF16 & 1;
+    return has_f16 == has_bf16 ? TYPE_U16 : has_f16 ? TYPE_F16 : TYPE_BF16;
+}
+
 // Where the type is a guess, an integer stands for the bits, whatever they are meant to be.
-static Type passed_as(Assembler *as, const Parameter *parameter, Value value, Location at) {
+static Type passed_as(Assembler *as, const StepSyntax *step, const Parameter *parameter,
+                      Value value, Location at) {
     Type type = parameter_value_type(parameter);
+    if (parameter->type_is_guess && type == TYPE_U16) {
+        type = half_of_arrays(as, step);
+        if (type == TYPE_U16 && is_small(value))
+            report_warning(as, at,
+                           "if this is a 16-bit float, an integer gives its bits, not its value");
+    }
     if (!parameter->type_is_guess || !type_table[type].is_float || value.kind == VALUE_FLOAT ||
         value.kind == VALUE_BITS)
         return type;
     if (type_bytes(type) >= 4)
         return type_words(type) == 2 ? TYPE_U64 : TYPE_U32;
-    // The bits of a normal f16 or bf16 are never so small, so this was meant as a value.
-    if (value.kind == VALUE_INTEGER && value.integer != 0 && value.integer < 1024)
+    if (is_small(value))
         report_warning(as, at, "an integer gives the bits of this %s; for the value, write %d.0",
                        type_table[type].name, (int)value.integer);
     return TYPE_U16;
@@ -82,7 +105,7 @@ void launch_read_arguments(Assembler *as, const StepSyntax *step, const Function
         const Parameter *parameter = &each->parameter;
         Value value = evaluate(as, argument);
         Operand operand;
-        Type type = passed_as(as, parameter, value, argument->at);
+        Type type = passed_as(as, step, parameter, value, argument->at);
         // An instruction's address wraps at 32 bits, but an argument must fit.
         if (value.kind == VALUE_ADDRESS && !type_table[type].is_float && !value_fits(value, 32))
             value = value_as_number(as, value, argument->at);

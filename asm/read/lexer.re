@@ -40,7 +40,7 @@ static int scan(const unsigned char **position, const unsigned char *limit, bool
     [Rr] "0"* (digit{1,2} | "1" digit{2} | "2" [0-4] digit | "25" [0-4]) | "sp"
                                               { return TOKEN_REGISTER; }
     ("threadIdx" | "blockIdx" | "blockDim" | "gridDim") "." [xyz]
-        | "laneIdx" | "warpIdx" | "smIdx" | "smClock"
+        | "laneIdx" | "warpIdx" | "smIdx" | "smClock" | "gridDim.sms" | "blockDim.shared"
                                               { return TOKEN_SPECIAL; }
     "%" part+                                 { return TOKEN_NAME; }
     "iota"                                    { return TOKEN_IOTA; }

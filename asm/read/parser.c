@@ -11,6 +11,15 @@ const Counter *counter_named(const Counter *counters, const Token *token) {
     return counters;
 }
 
+// Makes one word of the tokens from the present one to `last`.
+static void join_tokens(Parser *parser, const Token *last, const Token **token, Location *at) {
+    const Token *first = *token;
+    Token word = {TOKEN_WORD, (uint32_t)(last->text + last->length - first->text), first->text};
+    parser->next += (size_t)(last - first);
+    *token = pool_copy(parser->as->pool, &word, sizeof word);
+    *at = token_location(parser->line, *token);
+}
+
 // A launch may name its kernel as C++ would: ops::scale<float><<<1, 32>>>.
 static void join_cpp_name(Parser *parser, const Token **token, Location *at) {
     const Token *first = *token, *last = first + 1;
@@ -19,13 +28,17 @@ static void join_cpp_name(Parser *parser, const Token **token, Location *at) {
         return;
     while (last->kind != TOKEN_END && last[1].kind != TOKEN_OPEN_LAUNCH)
         last++;
-    if (last->kind == TOKEN_END)
-        return;
-    parser->cpp_name =
-        (Token){TOKEN_WORD, (uint32_t)(last->text + last->length - first->text), first->text};
-    parser->next += (size_t)(last - first);
-    *token = &parser->cpp_name;
-    *at = token_location(parser->line, *token);
+    if (last->kind != TOKEN_END)
+        join_tokens(parser, last, token, at);
+}
+
+// Elsewhere a variable may be named with its namespace or its function: image::width.
+static void join_scoped_name(Parser *parser, const Token **token, Location *at) {
+    const Token *first = *token, *last = first;
+    while (last[1].kind == ':' && last[2].kind == ':' && last[3].kind == TOKEN_WORD)
+        last += 3;
+    if (last != first)
+        join_tokens(parser, last, token, at);
 }
 
 int parser_next_token(Parser *parser, const Token **token, Location *at) {
@@ -44,8 +57,11 @@ int parser_next_token(Parser *parser, const Token **token, Location *at) {
         report_bad_token(parser->as, line, *token);
         return TOKEN_ASM_error;
     }
+    const Token *word = *token;
     if (kind == TOKEN_WORD && parser->directive && parser->directive->token == TOKEN_LAUNCH)
         join_cpp_name(parser, token, at);
+    if (kind == TOKEN_WORD && parser->directive && *token == word)
+        join_scoped_name(parser, token, at);
     if (kind == TOKEN_WORD && token_is(*token, "at"))
         return TOKEN_AT;
     if (kind == TOKEN_WORD && token_is(*token, "align"))

@@ -24,7 +24,6 @@ typedef struct {
     const Directive *directive; // NULL for an instruction.
     size_t next;                // The index of the next token to hand over.
     bool started;
-    Token cpp_name; // Several tokens that are handed over as one.
 
     // What has been read so far.
     Statement statement;

@@ -77,10 +77,22 @@ static uint32_t earliest_format(const Program *program, const EncodedCode *code)
     uint32_t format = 1;
     for (size_t i = 0; i < program->code.count; i++)
         format = (uint32_t)max_u64(format, encoded_format(code->instructions[i]));
-    VEC_FOR_EACH (function, &program->functions)
+    // A reader of format 1 would skip these fields, and run launches that they forbid.
+    bool is_newer = false;
+    VEC_FOR_EACH (function, &program->functions) {
+        is_newer |= function->max_threads || function->required_block.x || function->is_cooperative;
         VEC_FOR_EACH (parameter, &function->parameters)
-            format = (uint32_t)max_u64(format, parameter->is_a64 ? 2 : 1);
-    return format;
+            is_newer |= parameter->is_a64;
+    }
+    VEC_FOR_EACH (variable, &program->variables)
+        is_newer |= variable->alignment > 16;
+    VEC_FOR_EACH (instruction, &program->code)
+        for (size_t i = 0; i < instruction_operand_count(instruction); i++) {
+            const Operand *operand = instruction_operand(instruction, i);
+            is_newer |= operand->kind == OPERAND_SPECIAL &&
+                        (operand->index > SPECIAL_CLOCK || operand->words > 1);
+        }
+    return is_newer ? 2 : format;
 }
 
 void binary_write(const Program *program, Text *bytes) {

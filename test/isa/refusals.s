@@ -47,7 +47,7 @@ end:
 ; CHECK: instruction 1 (branch): a label is outside its function
 ; PATCH .text 17=0x30000100
 ; CHECK: function 'f': instruction 0 (mov): no such argument
-; PATCH .text 17=0x21000100
+; PATCH .text 17=0x21200100
 ; CHECK: no such read-only register
 
 ; The print's entry: a count, an operand of four words, a length and the text.

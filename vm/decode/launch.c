@@ -51,6 +51,8 @@ void launch_reset_rows(const LaunchState *launch, const RowTable *rows, Dim3 pos
     set_special(code, rows, SPECIAL_BLOCK_Y, position.y);
     set_special(code, rows, SPECIAL_BLOCK_Z, position.z);
     set_special(code, rows, SPECIAL_SM, sm);
+    set_special(code, rows, SPECIAL_SM_COUNT, launch->machine->sms);
+    set_special(code, rows, SPECIAL_SHARED_BYTES, launch->launch->shared_bytes);
     memset(rows->first[ROWS_WARP], 0, launch->warps_per_block * rows_each * sizeof(Row));
     for (uint32_t i = 0; i < (code->sp_row.kind == ROWS_WARP ? launch->warps_per_block : 1); i++)
         row_fill(row_at(rows, code->sp_row) + i * rows_each, ADDRESS_STACK_TOP);

@@ -67,8 +67,12 @@ static uint32_t special_value(Special special, const Viewpoint *viewpoint) {
     const Warp *warp = viewpoint->warp;
     const Launch *launch = warp->block->launch->launch;
     if (special >= SPECIAL_LANE) {
-        const uint32_t values[] = {viewpoint->lane, warp->index, warp->block->sm,
-                                   (uint32_t)viewpoint->cycle};
+        const uint32_t values[] = {viewpoint->lane,
+                                   warp->index,
+                                   warp->block->sm,
+                                   (uint32_t)viewpoint->cycle,
+                                   warp->block->launch->machine->sms,
+                                   launch->shared_bytes};
         return values[special - SPECIAL_LANE];
     }
     const Dim3 shapes[] = {dim3_position(launch->block, warp->index * WARP_LANES + viewpoint->lane),

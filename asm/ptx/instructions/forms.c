@@ -40,6 +40,8 @@ static unsigned type_bit(const PtxType *type) {
 
 // "directed" stands for any rounding mode but to nearest.
 static bool take_required(Lowering *lowering, const char *modifier) {
+    if (strcmp(modifier, "ftz") == 0) // It has been taken already.
+        return lowering->flushes;
     if (strcmp(modifier, "directed") != 0)
         return take_modifier(lowering, modifier);
     take_rounding(lowering);

@@ -57,6 +57,8 @@ static const struct {
     {"clamp32",   "cvt.i32.i64(min.i64(max.i64(a, -2147483648), 2147483647))"},
 
     {"nan",       "ne(a, a)"},
+    // The high word of an f64, with zeros below it.
+    {"coarse",    "and.i64(select(nan(a), mov.i64(0x7fffffffffffffff), a), -4294967296)"},
     {"saturate",  "min(max(a, 0), 1)"},
     {"relu",      "select(nan(a), a, max(a, 0))"},
     // Of a value rounded down (a) and up (b), the one whose last bit is set. Rounding that again

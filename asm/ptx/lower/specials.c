@@ -22,6 +22,8 @@ static const struct {
     {"%warpid", "warpIdx"},
     {"%nwarpid", "32"}, // %warpid counts the warps of a block.
     {"%smid", "smIdx"},
+    {"%nsmid", "gridDim.sms"},
+    {"%dynamic_smem_size", "blockDim.shared"},
     {"%clock", "mov(smClock)"},
     {"%globaltimer_lo", "mov(smClock)"},
     {"%envreg1", "0"}, // The high word of the address in %envreg2.
@@ -35,17 +37,9 @@ static const struct {
 
 // How the names start of those that describe things which the machine does not have.
 static const char *const unsupported_registers[] = {
-    "%nsmid",
-    "%gridid",
-    "%envreg",
-    "%pm",
-    "%cluster",
-    "%ncluster",
-    "%is_explicit_cluster",
-    "%dynamic_smem",
-    "%total_smem",
-    "%aggr_smem",
-    "%reserved_smem",
+    "%gridid",        "%envreg",    "%pm",
+    "%cluster",       "%ncluster",  "%is_explicit_cluster",
+    "%total_smem",    "%aggr_smem", "%reserved_smem",
     "%current_graph",
 };
 

@@ -110,6 +110,19 @@ static unsigned number_type_of(const Inference *inference, Operand operand, unsi
     return type != NOT_SEEN && type_bytes(type) == bytes ? type : NOT_SEEN;
 }
 
+// With -G, a __half goes by way of the stack. This is the load that takes back what was stored.
+static Operand reloaded_half(const Inference *inference, const Op *store) {
+    const OpList *code = &inference->routine->code;
+    if (store->opcode != OP_STORE || type_bytes(store->type) != 2 ||
+        origin_of(inference, store->base).root.kind != OPERAND_LOCAL)
+        return NO_OPERAND;
+    for (const Op *op = store; op < code->items + code->count; op++)
+        if (op->opcode == OP_LOAD && same_operand(op->base, store->base) &&
+            same_operand(op->offset, store->offset))
+            return op->dest;
+    return NO_OPERAND;
+}
+
 // What arithmetic shows is carried back through copies to loads, and on through them to stores.
 static void find_number_types(const Inference *inference) {
     const OpList *code = &inference->routine->code;
@@ -120,6 +133,7 @@ static void find_number_types(const Inference *inference) {
                 note_number(inference, op->slots[slot], number_type(op, slot));
         if (op->opcode == OP_MOV)
             note_number(inference, op->a, inference->number_types[op->dest.index]);
+        note_number(inference, op->a, number_type_of(inference, reloaded_half(inference, op), 2));
     }
     VEC_FOR_EACH (op, code)
         if (op->opcode == OP_MOV && is_name(op->a))
@@ -153,6 +167,19 @@ static Type half_in_name(const char *name, Type otherwise) {
     return has_f16 == has_bf16 ? otherwise : has_f16 ? TYPE_F16 : TYPE_BF16;
 }
 
+// A __half or a __nv_bfloat16 is passed as a struct of two bytes, whose one member is called
+// NAME.0.
+static bool may_be_half(const Routine *routine, const KernelArgument *argument) {
+    const KernelArgument *first = routine->arguments.items;
+    VEC_FOR_EACH (host, &routine->host_arguments) {
+        if (first == argument && host->offsets.count > 0)
+            return host->bytes == 2 && type_bytes(argument->type) == 2 &&
+                   strchr(argument->name, '.');
+        first += host->offsets.count;
+    }
+    return false;
+}
+
 // One that is only copied stays untyped, and so takes an integer or a float of its size. A
 // launch may always give the bits of a 16-bit float.
 static void infer_scalar(const Inference *inference, KernelArgument *argument, Operand value) {
@@ -163,7 +190,9 @@ static void infer_scalar(const Inference *inference, KernelArgument *argument, O
         argument->type = half_in_name(inference->routine->function->name, argument->type);
     else if (type == NOT_SEEN && bytes >= 4)
         argument->type = bytes == 4 ? TYPE_F32 : TYPE_F64;
-    argument->is_untyped = type_table[argument->type].is_float && (type == NOT_SEEN || bytes < 4);
+    argument->is_untyped = type_table[argument->type].is_float
+                               ? type == NOT_SEEN || bytes < 4
+                               : type == NOT_SEEN && may_be_half(inference->routine, argument);
 }
 
 static void trace_origins(const Inference *inference) {

@@ -262,7 +262,7 @@ def floats():
             ("ex2.approx.ftz.f32", lambda a: 2 ** a), ("ex2.approx.f16x2", lambda a: 2 ** a),
             ("tanh.approx.f32", math.tanh), ("tanh.approx.bf16", math.tanh),
             ("sqrt.approx.f32", math.sqrt), ("rcp.approx.f32", lambda a: 1 / a),
-            ("rcp.approx.ftz.f64", lambda a: 1 / a), ("rsqrt.approx.f32", lambda a: a ** -0.5),
+            ("rsqrt.approx.f32", lambda a: a ** -0.5),
             ("rsqrt.approx.f64", lambda a: a ** -0.5)]:
         t = form.split(".")[-1]
         yield form, [t, "modest " + t], lambda a, f=function: Near(f(a))
@@ -394,6 +394,11 @@ def flush_to_zero():
     yield "lg2.approx.ftz.f32 $0, 0f00000001", ["f32", "f32"], lambda _: -math.inf
     yield "sin.approx.ftz.f32 $0, 0f80000001", ["f32", "f32"], lambda _: -0.0
     yield "rcp.approx.ftz.f64 $0, 0d000f000000000000", ["f64", "f64"], lambda _: math.inf
+    # These two ignore the low word of their operand, and give a result with none.
+    third = float.fromhex("0x1.55555p-2")
+    yield "rcp.approx.ftz.f64 $0, 0d40080000ffffffff", ["f64", "f64"], lambda _: third
+    yield "rsqrt.approx.ftz.f64 $0, 0d40220000ffffffff", ["f64", "f64"], lambda _: third
+    yield "rcp.approx.ftz.f64 $0, 0d7ff0000000000001", ["f64", "f64"], lambda _: math.nan
 
 
 def memory():

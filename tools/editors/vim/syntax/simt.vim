@@ -22,7 +22,7 @@ syntax region simtRest start=/\ze./ end=/$/ contained contains=@simtOperands
 syntax region simtDeclaration start=/\ze./ end=/$/ contained contains=simtType,simtInitializer,@simtOperands
 syntax match simtNumber /\v<%(0[xX][0-9A-Fa-f]*\.?[0-9A-Fa-f]+\.?%([pP][-+]?[0-9]+)?|0[bB][01]+|0[fF][0-9A-Fa-f]+|%([0-9]+\.?[0-9]*|\.[0-9]+)%([eE][-+]?[0-9]+)?|inf|nan)>/
 syntax match simtRegister /\v<%([Rr]0*%(25[0-4]|2[0-4][0-9]|1[0-9][0-9]|[0-9][0-9]?)|sp)>/
-syntax match simtReadOnly /\v<%(threadIdx\.x|threadIdx\.y|threadIdx\.z|blockIdx\.x|blockIdx\.y|blockIdx\.z|blockDim\.x|blockDim\.y|blockDim\.z|gridDim\.x|gridDim\.y|gridDim\.z|laneIdx|warpIdx|smIdx|smClock)>/
+syntax match simtReadOnly /\v<%(threadIdx\.x|threadIdx\.y|threadIdx\.z|blockIdx\.x|blockIdx\.y|blockIdx\.z|blockDim\.x|blockDim\.y|blockDim\.z|gridDim\.x|gridDim\.y|gridDim\.z|laneIdx|warpIdx|smIdx|smClock|gridDim\.sms|blockDim\.shared)>/
 syntax match simtLabel /\v<[A-Za-z_.$][A-Za-z0-9_.$]*\ze\s*:/
 syntax match simtName /%[A-Za-z0-9_.$]\+/
 syntax match simtGuard /@\s*!\?\s*%\?[A-Za-z0-9_.$]\+/
