@@ -159,3 +159,32 @@ void spell_host_argument(const HostArgument *argument, Text *text) {
         text_printf(text, ", %u", *offset);
     text_add_char(text, '\n');
 }
+
+void spell_declaration(const Structures *structures, const SourceType *type, const char *name,
+                       Text *text) {
+    const char *base = type->structure ? structures->items[type->structure - 1].name
+                                       : type_table[type->scalar].name;
+    if (!type->structure)
+        text_add(text, base);
+    else if (type_named(base, strlen(base)) != TYPE_COUNT)
+        spell_text(base, strlen(base), text);
+    else
+        spell_symbol(base, text);
+    text_printf(text, " %.*s%s", (int)type->pointers, "********",
+                type->has_wide_pointers ? "64 " : "");
+    spell_symbol(name, text);
+    for (unsigned i = 0; i < type->rank; i++)
+        text_printf(text, "[%" PRIu32 "]", type->dimensions[i]);
+}
+
+void spell_structure(const Structures *structures, size_t index, Text *text) {
+    const Structure *structure = &structures->items[index];
+    text_add(text, ".struct ");
+    spell_symbol(structure->name, text);
+    text_printf(text, ", %" PRIu32 "\n", structure->bytes);
+    VEC_FOR_EACH (member, &structure->members) {
+        text_add(text, "    .member ");
+        spell_declaration(structures, &member->type, member->name, text);
+        text_printf(text, ", %" PRIu32 "\n", member->offset);
+    }
+}

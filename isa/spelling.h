@@ -21,5 +21,10 @@ void spell_fixed(const Program *program, const Operand *operand, Type type, Text
 void spell_mnemonic(const Instruction *instruction, Text *text);
 // Adds a whole line of .argument.
 void spell_host_argument(const HostArgument *argument, Text *text);
+// As .var and .member have it: "f32 *64 rows[4]".
+void spell_declaration(const Structures *structures, const SourceType *type, const char *name,
+                       Text *text);
+// Its .struct and .member lines.
+void spell_structure(const Structures *structures, size_t index, Text *text);
 
 #endif

@@ -289,6 +289,17 @@ static void add_locals(Emitter *emitter) {
                 add_local(emitter, source->index);
 }
 
+static void add_note(Emitter *emitter, const VariableNote *note) {
+    text_printf(emitter->text, "    %s", note->directive);
+    if (note->place.kind != OPERAND_NONE) {
+        text_add(emitter->text, note->is_address ? ", [" : ", ");
+        add_operand(emitter, note->place, note->type);
+        spell_addend(note->offset, emitter->text);
+        text_add(emitter->text, note->is_address ? "]" : "");
+    }
+    text_add_char(emitter->text, '\n');
+}
+
 static void add_routine(Emitter emitter, const Routine *routine) {
     emitter.pool = pool_new(emitter.pool);
     emitter.routine = routine;
@@ -306,7 +317,12 @@ static void add_routine(Emitter emitter, const Routine *routine) {
         spell_text(refusal->message, strlen(refusal->message), emitter.text);
         text_add_char(emitter.text, '\n');
     }
-    VEC_FOR_EACH (op, &routine->code) {
+    for (size_t at = 0, noted = 0;; at++) {
+        while (noted < routine->notes.count && routine->notes.items[noted].before == at)
+            add_note(&emitter, &routine->notes.items[noted++]);
+        if (at == routine->code.count)
+            break;
+        const Op *op = &routine->code.items[at];
         if (op->opcode == OP_LABEL) {
             add_label(&emitter, op->a.index);
             text_add(emitter.text, ":\n");
@@ -340,7 +356,7 @@ static void add_datum(Emitter *emitter, const Datum *datum) {
     if (datum->missing || (datum->is_extern && !is_shared))
         return;
     // Compilers declare signed integers as unsigned too.
-    bool is_guess = !is_shared && !type_table[datum->type].is_float &&
+    bool is_guess = !is_shared && !datum->has_source_type && !type_table[datum->type].is_float &&
                     !type_table[datum->type].is_signed && strncmp(datum->name, ".L", 2) != 0;
     text_printf(emitter->text, ".%s %s%s ", is_shared ? "shared" : "global",
                 type_table[datum->type].name, is_guess ? "?" : "");
@@ -373,6 +389,7 @@ void ptx_emit(const Translation *translation, Text *text) {
         spell_text(translation->paths.items[i], strlen(translation->paths.items[i]), text);
         text_add_char(text, '\n');
     }
+    text_add(text, text_string(&translation->structures));
     VEC_FOR_EACH (datum, &translation->data) {
         map_put(&emitter.outer_symbols, datum->name, strlen(datum->name), 0);
         add_datum(&emitter, datum);

@@ -28,6 +28,7 @@ const Source *ptx_translate(Pool *pool, const Source *ptx, Diagnostics *diagnost
     if (translation) {
         Text text = {.pool = scratch};
         ptx_optimize(translation);
+        ptx_describe_variables(translation);
         ptx_emit(translation, &text);
         assembly = source_new(pool, pool_printf(pool, "%s (translated)", ptx->name), text.bytes,
                               text.length);

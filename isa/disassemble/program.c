@@ -263,7 +263,8 @@ void disassemble_program(const Program *program, Text *text) {
         text_printf(text, ".stack %" PRIu32 "\n", program->stack_bytes);
     VEC_FOR_EACH (variable, &program->variables)
         add_variable(program, variable, text);
-    disassemble_structures(program, text);
+    for (size_t i = 0; i < program->structures.count; i++)
+        spell_structure(&program->structures, i, text);
     add_functions(program, start, text);
     if (program->steps.count > 0)
         start_paragraph(start, text);

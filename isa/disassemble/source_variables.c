@@ -5,38 +5,7 @@
 #include "isa/holding.h"
 #include "isa/spelling.h"
 
-#include <inttypes.h>
 #include <string.h>
-
-static void add_declaration(const Program *program, const SourceType *type, const char *name,
-                            Text *text) {
-    const char *base = type->structure ? program->structures.items[type->structure - 1].name
-                                       : type_table[type->scalar].name;
-    if (!type->structure)
-        text_add(text, base);
-    else if (type_named(base, strlen(base)) != TYPE_COUNT)
-        spell_text(base, strlen(base), text);
-    else
-        spell_symbol(base, text);
-    text_printf(text, " %.*s%s", (int)type->pointers, "********",
-                type->has_wide_pointers ? "64 " : "");
-    spell_symbol(name, text);
-    for (unsigned i = 0; i < type->rank; i++)
-        text_printf(text, "[%" PRIu32 "]", type->dimensions[i]);
-}
-
-void disassemble_structures(const Program *program, Text *text) {
-    VEC_FOR_EACH (structure, &program->structures) {
-        text_add(text, ".struct ");
-        spell_symbol(structure->name, text);
-        text_printf(text, ", %" PRIu32 "\n", structure->bytes);
-        VEC_FOR_EACH (member, &structure->members) {
-            text_add(text, "    .member ");
-            add_declaration(program, &member->type, member->name, text);
-            text_printf(text, ", %" PRIu32 "\n", member->offset);
-        }
-    }
-}
 
 typedef struct {
     Pool *pool;
@@ -169,7 +138,8 @@ Text *disassemble_source_variables(Pool *pool, const Disassembler *disassembler,
             text_truncate(&place, 0);
             add_place(&writer, variable, at, &place);
             text_add(text, "    .var ");
-            add_declaration(disassembler->program, &variable->type, variable->name, text);
+            spell_declaration(&disassembler->program->structures, &variable->type, variable->name,
+                              text);
             text_printf(text, "%s\n", text_string(&place));
             VEC_PUSH(pool, &open, (Open){variable, pool_string(pool, text_string(&place)), false});
         }

@@ -1,10 +1,9 @@
-// The .struct, .member, .var and .endvar lines of a disassembly.
+// The .var and .endvar lines of a disassembly.
 #ifndef ISA_DISASSEMBLE_SOURCE_VARIABLES_H
 #define ISA_DISASSEMBLE_SOURCE_VARIABLES_H
 
 #include "isa/disassemble.h"
 
-void disassemble_structures(const Program *program, Text *text);
 // The lines that go before each instruction of a function, and before its end.
 Text *disassemble_source_variables(Pool *pool, const Disassembler *disassembler, uint32_t index);
 

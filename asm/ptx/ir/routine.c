@@ -65,6 +65,7 @@ void op_become_copy(Op *op, Operand value) {
     if (type_bytes(type) != 4 * value.words || is_symbol(value))
         type = value.words == 2 ? TYPE_U64 : TYPE_U32;
     Op copy = {OP_MOV, type, .guard_negated = op->guard_negated, .position = op->position};
+    copy.serial = op->serial;
     copy.dest = op->dest;
     copy.guard = op->guard;
     copy.a = value;

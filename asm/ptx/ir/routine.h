@@ -31,6 +31,7 @@ typedef struct {
     size_t list_count;
     const char *text; // Of a print or a trap; or the name of a library function to call.
     Position position;
+    uint32_t serial; // 1 + the index in `as_lowered` of the op that it came from, or 0.
 } Op;
 
 typedef VEC(Op) OpList;
@@ -48,14 +49,26 @@ typedef struct {
     // Of a part of an earlier local: how many places before it that one is, and where in it.
     uint32_t distance_to_whole;
     uint64_t offset;
+    bool is_padded; // Its contents start at the first address with their alignment.
 } RoutineLocal;
 
 typedef struct {
     const char *name;
     Type type; // Of what it points to, if it is a pointer.
     bool is_pointer;
-    bool is_untyped; // PTX gave it only a size, and its uses have shown no more.
+    bool is_untyped;       // PTX gave it only a size, and its uses have shown no more.
+    const char *parameter; // What PTX calls it, or NULL if it is only a member of a parameter.
 } KernelArgument;
+
+// A .var or an .endvar, which tells the debugger of a source variable.
+typedef struct {
+    uint32_t before; // An index in the final code.
+    const char *directive;
+    Operand place; // It may be nothing.
+    Type type;     // Of a constant.
+    bool is_address;
+    uint64_t offset; // From an address in a name.
+} VariableNote;
 
 // Something that has no translation.
 typedef struct {
@@ -77,6 +90,9 @@ typedef struct {
     bool is_cooperative;      // It is a kernel that can reach a barrier across the grid.
     bool is_in_library;       // Its lines are in a header of CUDA's, or of the compiler's.
     VEC(Refusal) unsupported; // If there are any, the code is not to be run.
+    OpList as_lowered;        // The code before the passes, if there is DWARF to relate to it.
+    Operand *copied; // For each of those ops, what the passes found its result to be a copy of.
+    VEC(VariableNote) notes; // In order.
 } Routine;
 
 typedef struct {
@@ -93,7 +109,9 @@ typedef struct {
     Type type;
     uint64_t bytes;
     bool is_array, is_extern;
-    bool is_untyped; // It was declared as bytes, so its accesses may show its real type.
+    bool is_untyped;           // It was declared as bytes, so its accesses may show its real type.
+    bool has_source_type;      // DWARF has given its type.
+    const char *declared_name; // In the PTX, or NULL.
     uint32_t alignment;
     Text initial; // The bytes that follow these are zero.
     VEC(DatumAddress) addresses;
@@ -106,7 +124,8 @@ typedef struct {
     const PtxFile *file;
     VEC(Datum) data;
     VEC(Routine) routines;
-    WordList paths; // What a Position's file counts, from 1.
+    WordList paths;  // What a Position's file counts, from 1.
+    Text structures; // The .struct directives that the notes need.
     bool uses_textures, uses_heap;
 } Translation;
 

@@ -67,6 +67,8 @@ static void add_field(Lowering *lowering, Piece field, bool in_frame) {
              (KernelArgument){argument_name(lowering, field.parameter, field.offset), declared,
                               .is_untyped = is_untyped});
     VEC_PUSH(lowering->pool, &VEC_LAST(&routine->host_arguments)->offsets, (uint32_t)field.offset);
+    if (type_bytes(field.type) == ptx_declared_bytes(field.parameter))
+        VEC_LAST(&routine->arguments)->parameter = field.parameter->name;
     Operand value = in_register(lowering, argument);
     routine->names.items[value.index].is_pointer = field.parameter->is_pointer;
     Operand words[2] = {operand_part(value, 0, 1), operand_part(value, 1, 1)};

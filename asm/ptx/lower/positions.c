@@ -3,8 +3,6 @@
 
 #include "support/arith.h"
 
-#include <string.h>
-
 // The PTX itself is file 1, and its own .file directives follow in order.
 enum { FILE_OF_PTX = 1 };
 
@@ -31,14 +29,7 @@ static Position position_of(const Lowering *lowering, PtxLocation location) {
 }
 
 bool is_in_library(const Lowering *lowering, Position position) {
-    static const char *const folders[] = {
-        "/usr/include/", "/usr/lib/",     "/usr/local/cuda",      "/bin/../",
-        "/lib/clang/",   "cuda/include/", "GPU Computing Toolkit"};
-    const char *path = lowering->translation->paths.items[position.file - 1];
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (strstr(path, folders[i]))
-            return true;
-    return false;
+    return ptx_is_library_path(lowering->translation->paths.items[position.file - 1]);
 }
 
 // Code from a library's header belongs to the line that called it. That may be in a header too, in

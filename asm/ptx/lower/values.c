@@ -65,5 +65,6 @@ Operand new_local(Lowering *lowering, const char *name, uint64_t bytes) {
 Operand align_local(Lowering *lowering, Operand local, const PtxDeclaration *declared) {
     uint64_t slack = declared->alignment > FRAME_ALIGNMENT ? declared->alignment - 1 : 0;
     lowering->routine->locals.items[local.index].bytes += slack;
+    lowering->routine->locals.items[local.index].is_padded = slack > 0;
     return FORMULA(lowering, TYPE_U32, "and(add(a, b), not(b))", local, number(slack));
 }

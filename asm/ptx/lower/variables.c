@@ -70,7 +70,7 @@ static void declare_datum(Lowering *lowering, const PtxDeclaration *declared) {
                           type->count == 2 ? TYPE_U32 : type->element, ptx_declared_bytes(declared),
                           .is_array = declared->rank > 0 || declared->vector > 1,
                           .is_extern = declared->is_extern, .is_untyped = type->family == PTX_BITS,
-                          .alignment = declared->alignment});
+                          .declared_name = declared->name, .alignment = declared->alignment});
 }
 
 typedef struct {

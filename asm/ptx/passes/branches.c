@@ -40,6 +40,7 @@ static void merge_with_next(const Layout *layout, size_t at) {
         branch->guard.kind == OPERAND_NONE ||
         target_of(layout, branch) != first_real(layout, at + 2))
         return;
+    next->serial = branch->serial;
     next->guard = branch->guard;
     next->guard_negated = !branch->guard_negated;
     branch->opcode = OP_NOP;

@@ -63,6 +63,7 @@ static void renumber(const Site *site, Operand *operand) {
 
 static void add(const Site *site, Op op) {
     op.position = site->call->position;
+    op.serial = site->call->serial;
     VEC_PUSH(site->caller->pool, &site->caller->code, op);
 }
 

@@ -26,15 +26,40 @@ static const Pass passes[] = {
     {expand_packs, false},
 };
 
+// DWARF speaks of the code as it was lowered, so that is kept for ../dwarf.
+static void keep_as_lowered(Routine *routine) {
+    VEC_FOR_EACH (op, &routine->code) {
+        op->serial = routine->as_lowered.count + 1;
+        VEC_PUSH(routine->pool, &routine->as_lowered, *op);
+        if (op->list_count > 0) // The passes change lists in place.
+            op->list = pool_copy(routine->pool, op->list, op->list_count * sizeof *op->list);
+    }
+    routine->copied = NEW_ARRAY(routine->pool, Operand, routine->code.count);
+}
+
+// An op that has become a copy will soon be removed. Its source then stands in for its result.
+static void note_copies(Routine *routine) {
+    VEC_FOR_EACH (op, &routine->code) {
+        const Op *original = op->serial ? &routine->as_lowered.items[op->serial - 1] : NULL;
+        if (original && op->opcode == OP_MOV && op_is_pure(original) && op_is_pure(op) &&
+            op->guard.kind == OPERAND_NONE && same_operand(op->dest, original->dest))
+            routine->copied[op->serial - 1] = op->a;
+    }
+}
+
 static void run_pass(void (*run)(Pool *, Routine *), Routine *routine) {
     Pool *scratch = pool_new(routine->pool);
     run(scratch, routine);
     routine_compact(routine);
+    note_copies(routine);
     pool_destroy(scratch);
 }
 
 void ptx_optimize(Translation *translation) {
+    bool has_dwarf = translation->file->is_debug && translation->file->sections.count > 0;
     VEC_FOR_EACH (routine, &translation->routines) {
+        if (has_dwarf && !routine->is_in_library && routine->unsupported.count == 0)
+            keep_as_lowered(routine);
         // Of a function that cannot run, only the signature is needed.
         VEC_FOR_EACH (op, &routine->code)
             if (routine->unsupported.count > 0 && op->opcode != OP_PARAMETER)

@@ -72,8 +72,11 @@ int ptx_yylex(PTX_YYSTYPE *value, Span *span, PtxParser *parser) {
         const char *start = YYCURSOR;
         /*!re2c
             blank { continue; }
-            // Sections hold DWARF data. The lines come from .loc, so none of it is needed.
-            ".section" [ \t] [^{}\x00]* "{" [^}\x00]* "}" { continue; }
+            // Sections are read later, by ../dwarf, so that a fault in one stops no kernel.
+            ".section" [ \t] [^{}\x00]* "{" [^}\x00]* "}" {
+                VEC_PUSH(parser->pool, &parser->file->sections, HERE);
+                continue;
+            }
             "/*" { return complain(parser, HERE, "this comment never ends"); }
 
             ".version" { return TOKEN(VERSION); }

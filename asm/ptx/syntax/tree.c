@@ -85,3 +85,13 @@ uint64_t ptx_declared_bytes(const PtxDeclaration *declaration) {
     unsigned element_bytes = declaration->type ? declaration->type->bits / 8 : 0;
     return declaration->rows * declaration->strides[0] * declaration->vector * element_bytes;
 }
+
+bool ptx_is_library_path(const char *path) {
+    static const char *const folders[] = {
+        "/usr/include/", "/usr/lib/",     "/usr/local/cuda",      "/bin/../",
+        "/lib/clang/",   "cuda/include/", "GPU Computing Toolkit"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (strstr(path, folders[i]))
+            return true;
+    return false;
+}

@@ -142,6 +142,7 @@ typedef struct {
     uint64_t address_bits;
     DeclarationList declarations; // Those of every scope.
     VEC(PtxSourceFile) files;
+    VEC(Span) sections; // Each .section, which holds DWARF, as text.
 } PtxFile;
 
 // Whether it starts as PTX does.
@@ -152,6 +153,9 @@ PtxFile *ptx_parse(Pool *pool, const Source *source, Diagnostics *diagnostics);
 // What a name means where it is used, or NULL. `number` says which of a range of registers it is.
 const PtxDeclaration *ptx_look_up(const PtxFile *file, const PtxScope *scope, const Term *name,
                                   uint64_t *number);
+
+// Whether it is a header of CUDA, clang or the host's C++ library.
+bool ptx_is_library_path(const char *path);
 
 // 0 for an array with no size.
 uint64_t ptx_declared_bytes(const PtxDeclaration *declaration);
