@@ -76,6 +76,7 @@ typedef struct {
     // If not NULL, these are its bytes from `offset`, and storage_locate sets the first two fields.
     const Expression *local;
     uint32_t offset;
+    bool is_wide_pointer; // These are its low bytes, and it is no address unless the rest are zero.
 } Storage;
 
 // Whether located storage belongs to no block, warp or lane.

@@ -61,7 +61,7 @@ static Storage part_of(Storage whole, uint64_t offset, uint64_t bytes) {
 }
 
 static void add_scalar(const Formatter *formatter, const SourceType *type, const uint8_t *bytes) {
-    Type scalar = type->pointers ? TYPE_U32 : type->scalar;
+    Type scalar = !type->pointers ? type->scalar : type->has_wide_pointers ? TYPE_U64 : TYPE_U32;
     format_bits(scalar, element_read(scalar, bytes, 0),
                 !formatter->format && type->pointers ? 'a' : formatter->format, formatter->text);
 }

@@ -1,9 +1,11 @@
 // Finds where a value is kept, and refuses a local whose place holds something else just now.
 #include "analysis/debugger/expression/tree.h"
+#include "isa/values.h"
 #include "support/arith.h"
 #include "support/demangle.h"
 #include "vm/simt/view.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #define SEE_ORIGIN "; 'origin %s' goes back to where it was set"
@@ -66,6 +68,8 @@ static bool is_held(const Expression *node, uint32_t offset, uint32_t bytes, Que
         return false;
     uint32_t at = question.instruction - node->program->functions.items[local->function].first;
     bool is_name = node_is_percent_name(node);
+    if (is_name && offset / 4 >= local->home->words)
+        return FAIL(question.diagnostics, "%s has no such word", local->name);
     uint32_t end =
         is_name ? min_u64(divide_up((uint64_t)offset + bytes, 4), local->home->words) : 1;
     for (uint32_t word = is_name ? offset / 4 : 0; word < end; word++) {
@@ -172,7 +176,8 @@ static bool descend(const Expression *node, const Viewpoint *viewpoint, Storage 
 bool expression_storage(const Expression *expression, const Viewpoint *viewpoint, Storage *storage,
                         Diagnostics *diagnostics) {
     bool is_pointer = expression->type.pointers && !expression->type.rank;
-    *storage = (Storage){.bytes = is_pointer ? 4 : size_of(expression->program, expression->type)};
+    *storage = (Storage){.bytes = is_pointer ? 4 : size_of(expression->program, expression->type),
+                         .is_wide_pointer = is_pointer && expression->type.has_wide_pointers};
     return descend(expression, viewpoint, storage, diagnostics);
 }
 
@@ -230,8 +235,8 @@ static bool read_registers(const Viewpoint *viewpoint, uint32_t start, uint32_t 
     return true;
 }
 
-bool storage_read(const Storage *storage, const Viewpoint *viewpoint, uint8_t *bytes,
-                  Diagnostics *diagnostics) {
+static bool read_bytes(const Storage *storage, const Viewpoint *viewpoint, uint8_t *bytes,
+                       Diagnostics *diagnostics) {
     Storage here = *storage;
     const Expression *value = NULL;
     uint64_t bits = 0;
@@ -250,4 +255,28 @@ bool storage_read(const Storage *storage, const Viewpoint *viewpoint, uint8_t *b
     return read_memory(viewpoint, here.start, here.bytes, bytes) ||
            FAIL(diagnostics, "there is no memory at 0x%08x%s", here.start,
                 here.bytes > 8 ? ", or not enough" : "");
+}
+
+// Zero if its place has only the low word, as a numbered register or a 32-bit name does.
+static uint32_t high_word(const Storage *pointer, const Viewpoint *viewpoint) {
+    Storage high = *pointer, located = *pointer;
+    high.start += 4;
+    high.offset += 4;
+    const Expression *local = pointer->local;
+    if (local && local->program->functions.items[local->local->function].names.count == 0 &&
+        storage_locate(&located, viewpoint, NULL) && located.is_register)
+        return 0;
+    uint8_t bytes[4];
+    return read_bytes(&high, viewpoint, bytes, NULL) ? element_read(TYPE_U32, bytes, 0) : 0;
+}
+
+bool storage_read(const Storage *storage, const Viewpoint *viewpoint, uint8_t *bytes,
+                  Diagnostics *diagnostics) {
+    if (!read_bytes(storage, viewpoint, bytes, diagnostics))
+        return false;
+    uint64_t high = storage->is_wide_pointer ? high_word(storage, viewpoint) : 0;
+    return high == 0 ||
+           FAIL(diagnostics,
+                "that pointer is 0x%" PRIx64 ", outside the 32 bits in which all memory lies",
+                high << 32 | element_read(TYPE_U32, bytes, 0));
 }
