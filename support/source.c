@@ -3,6 +3,7 @@
 
 #include "support/arith.h"
 #include "support/unicode.h"
+#include "support/vec.h"
 
 #include <string.h>
 
@@ -50,13 +51,6 @@ static Text decode(Pool *pool, const char *bytes, size_t length) {
     return text;
 }
 
-static size_t count_newlines(const Text *text) {
-    size_t count = 0;
-    for (size_t i = 0; i < text->length; i++)
-        count += text->bytes[i] == '\n';
-    return count;
-}
-
 Source *source_new(Pool *pool, const char *name, const void *bytes, size_t length) {
     Text text = decode(pool, bytes, length);
     if (text.length >= UINT32_MAX)
@@ -66,12 +60,14 @@ Source *source_new(Pool *pool, const char *name, const void *bytes, size_t lengt
     source->name = pool_string(pool, name);
     source->text = text_string(&text);
     source->length = text.length;
-    source->line_starts = NEW_ARRAY(pool, uint32_t, count_newlines(&text) + 1);
-    source->line_count = 1;
+    IndexList starts = {0};
+    VEC_PUSH(pool, &starts, 0);
     // The newline at the end of a file does not start another line.
-    for (uint32_t i = 1; i < text.length; i++)
-        if (text.bytes[i - 1] == '\n')
-            source->line_starts[source->line_count++] = i;
+    const char *end = source->text + text.length - (text.length > 0);
+    for (const char *at = source->text; (at = memchr(at, '\n', (size_t)(end - at)));)
+        VEC_PUSH(pool, &starts, (uint32_t)(++at - source->text));
+    source->line_starts = starts.items;
+    source->line_count = starts.count;
     return source;
 }
 

@@ -99,7 +99,8 @@ Module *device_load(Device *device, const Program *program, Shortage *shortage) 
     Module *module = NEW(pool, Module);
     *module = (Module){pool, program, code_decode(pool, program, device->level),
                        needs_finder_new(pool, program)};
-    step_bind(module->code);
+    for (size_t i = 0; i < code_op_count(module->code); i++)
+        module->code->ops[i].execute = executor_of(&module->code->ops[i]);
     costs_assign(module->code, &device->machine);
     if (device->fastpath)
         BUILD_OF(fastpath_bind, device->level)(module->code);

@@ -50,9 +50,11 @@ struct Op {
     uint8_t kind;     // An OpKind.
     bool needs_setup; // It has a guard or reads smClock.
     bool reads_clock : 1;
-    bool polls : 1;       // It is of the kind with which one warp waits for another.
-    bool syncs : 1;       // It has .sync, and so a member mask.
-    bool is_volatile : 1; // It is a load that goes past L1.
+    bool polls : 1;            // It is of the kind with which one warp waits for another.
+    bool syncs : 1;            // It has .sync, and so a member mask.
+    bool names_whole_warp : 1; // For vm/fastpath/: its member mask is all lanes, and it cannot
+                               // fault.
+    bool is_volatile : 1;      // It is a load that goes past L1.
     uint8_t access_bytes, scale_shift;
     bool only_computes; // It computes a result in every active lane, and can do nothing else.
     uint16_t flops;
@@ -122,7 +124,7 @@ typedef struct {
     unsigned units;    // A bit for each that the timing model sends an instruction to.
 } Code;
 
-// This leaves `execute` for step_bind to choose, and the costs for costs_assign.
+// This leaves `execute` for the model to choose, and the costs for costs_assign.
 Code *code_decode(Pool *pool, const Program *program, SimdLevel level);
 // Fills in the arguments and the shape of a launch.
 void code_bind_launch(const Code *code, const Launch *launch);

@@ -110,7 +110,7 @@ ALWAYS_INLINE bool perform(Runner *runner, Warp *warp, const Op *op, const Patte
 bool SIMD_NAME(perform_access)(Runner *runner, Warp *warp, const Op *op, const Pattern *pattern) {
     if (pattern->space != SPACE_SHARED || op->access_bytes != 4)
         return perform(runner, warp, op, pattern);
-    access_count(&pattern->access, (RequestKind)op->kind, 1, &runner->counts);
+    count_pattern(pattern, op->kind, 1, &runner->counts);
     move_word(op->kind, moved_rows(warp, op, op->kind), runner->access.memory, pattern,
               pattern->spread, pattern->access.mask);
     return true;
@@ -134,10 +134,7 @@ ALWAYS_INLINE bool move_shared_word(Runner *runner, Warp *warp, const Op *op, La
         return load_or_store(runner, warp, op, acting);
     runner->access.mask = runner->access.lanes[SPACE_SHARED] = ALL_LANES;
     runner->access.shared_passes = pattern->access.shared_passes;
-    access_count(&(Access){.lanes[SPACE_SHARED] = ALL_LANES,
-                           .bytes = 4,
-                           .shared_passes = pattern->access.shared_passes},
-                 (RequestKind)kind, 1, &runner->counts);
+    count_pattern(pattern, kind, 1, &runner->counts);
     move_word(kind, moved_rows(warp, op, kind), shared_memory_at(warp, addresses.first), pattern,
               pattern->spread, ALL_LANES);
     return true;
@@ -164,8 +161,12 @@ static bool atomic(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
 void SIMD_NAME(bind_access)(Op *op) {
     op->execute = op->kind == KIND_ATOMIC ? atomic : load_or_store;
     if (op->access_bytes == 4 && op->kind != KIND_ATOMIC) {
-        if (!op->instruction->a64.is_on)
+        if (!op->instruction->a64.is_on) { // With .a64 the two are not added alike.
+            AddressForm form = with_uniform_base(address_form(op));
+            op->base = form.base;
+            op->scaled = form.scaled;
             op->execute = op->kind == KIND_LOAD ? load_word : store_word;
+        }
         op->repeat_access =
             op->kind == KIND_LOAD ? SIMD_NAME(repeat_load) : SIMD_NAME(repeat_store);
     }

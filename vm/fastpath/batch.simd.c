@@ -100,14 +100,19 @@ static inline const Observer *tallier(const Observers *observers) {
     return observers->count == 1 && observers->list[0]->tally ? observers->list[0] : NULL;
 }
 
+ALWAYS_INLINE bool all_live_lanes_act(const Batch *batch, const LaneMask *acting) {
+    LaneMask missing = 0;
+    for (unsigned i = 0; i < batch->count; i++)
+        missing |= batch->warps[i]->live & ~acting[i];
+    return !missing;
+}
+
 // If nobody watches, and the batch is every thread that the barrier waits for, none need stop.
 static inline bool pass_barrier_together(const Runner *runner, const Batch *batch,
                                          const LaneMask *acting) {
     Block *block = batch->warps[0]->block;
-    LaneMask missing = 0;
-    for (unsigned i = 0; i < batch->count; i++)
-        missing |= batch->warps[i]->live & ~acting[i];
-    if (missing || batch->count != block->live_warps || !team_is_whole_block(runner->launch) ||
+    if (!all_live_lanes_act(batch, acting) || batch->count != block->live_warps ||
+        !team_is_whole_block(runner->launch) ||
         (runner->observers->count > 0 && !tallier(runner->observers)))
         return false;
     block_note_barrier(block);
@@ -142,7 +147,8 @@ ALWAYS_INLINE Round issue_together(Runner *runner, const Batch *batch, const Op 
     }
     if (op->instruction->opcode == OP_BARRIER && pass_barrier_together(runner, batch, acting))
         return whole;
-    if (op->kind != KIND_COMPUTE)
+    if (op->kind != KIND_COMPUTE && !(op->names_whole_warp && runner->observers->count == 0 &&
+                                      all_live_lanes_act(batch, acting)))
         return issue_singly(runner, batch, acting);
     op->compute(&op->operands, batch->tables, acting, batch->count);
     for (unsigned i = 0; i < batch->count; i++)

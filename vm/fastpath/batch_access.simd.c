@@ -62,10 +62,16 @@ ALWAYS_INLINE unsigned move_some(const Op *op, const Pattern *pattern, uint8_t *
 ALWAYS_INLINE unsigned repeat_access(Runner *runner, const Op *op, Warp *const *warps,
                                      const RowTable *tables, const LaneMask *acting, unsigned count,
                                      OpKind kind) {
-    if (!acting[0] || (op->instruction->a64.is_on && !surely_within_32_bits(tables, count, op)))
+    AddressForm form = address_form(op);
+    if (op->instruction->a64.is_on) {
+        if (!surely_within_32_bits(tables, count, op))
+            return 0;
+        form = with_uniform_base(form);
+    }
+    if (!acting[0])
         return 0;
-    const Pattern *pattern = pattern_guess(runner->shortcuts, op, acting[0],
-                                           first_address(tables, address_form(op), acting[0]));
+    const Pattern *pattern =
+        pattern_guess(runner->shortcuts, op, acting[0], first_address(tables, form, acting[0]));
     if (pattern->shape != pattern_shape(4, acting[0], false))
         return 0;
     if (kind == KIND_STORE && pattern->space == SPACE_GLOBAL && runner->launch->memory->undo)
@@ -73,10 +79,6 @@ ALWAYS_INLINE unsigned repeat_access(Runner *runner, const Op *op, Warp *const *
     uint8_t *lowest = pattern->space == SPACE_SHARED
                           ? shared_memory_at(warps[0], pattern->range.lowest)
                           : pattern->access.memory;
-    AddressForm form = address_form(op);
-    if (form.shift == 0 &&
-        same_in_all_lanes(form.scaled)) // A pointer in a register, with no index.
-        form = (AddressForm){form.scaled, form.base, 0, form.offset};
     uint64_t done;
     if (pattern->space == SPACE_LOCAL || !same_in_all_lanes(form.base) ||
         !all_repeat(pattern, form, tables, acting, count))
@@ -88,7 +90,7 @@ ALWAYS_INLINE unsigned repeat_access(Runner *runner, const Op *op, Warp *const *
     else
         done = move_all(op, form, pattern, lowest, tables, count, kind, SPREAD_ANYHOW);
 
-    access_count(&pattern->access, (RequestKind)kind, done, &runner->counts);
+    count_pattern(pattern, kind, done, &runner->counts);
     return (unsigned)done;
 }
 

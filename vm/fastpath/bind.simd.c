@@ -4,7 +4,22 @@
 static bool divide(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
     const Row *divisors = warp_row(warp, op->b);
     LaneMask nonzero = row_nonzero(divisors) | row_nonzero(divisors + (op->result_words > 1));
-    return (acting & ~nonzero ? do_divide : do_compute)(runner, warp, op, acting);
+    return (acting & ~nonzero ? executor_of(op) : do_compute)(runner, warp, op, acting);
+}
+
+// Whether it is a shuffle or a vote whose member mask is always all lanes, over the whole warp.
+static bool names_whole_warp(const Op *op) {
+    const Operand *mask = &op->instruction->operands[SLOT_MASK];
+    const Operand *width = &op->instruction->operands[SLOT_C];
+    return op->syncs && op->compute && mask->kind == OPERAND_CONSTANT &&
+           (uint32_t)mask->bits == ALL_LANES &&
+           (width->kind == OPERAND_NONE ||
+            (width->kind == OPERAND_CONSTANT && width->bits == WARP_LANES));
+}
+
+static bool exchange(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
+    bool has_met = acting == warp->live && runner->observers->count == 0;
+    return (has_met ? do_compute : executor_of(op))(runner, warp, op, acting);
 }
 
 // With --fast on several host threads, stores take effect at once, in the host's own order.
@@ -26,11 +41,14 @@ static uint64_t rows_named(const Op *op) {
 void SIMD_NAME(fastpath_bind)(Code *code) {
     enum { SOON = 6 };
     for (Op *op = code->ops; op < code->ops + code_op_count(code); op++) {
-        if (op_touches_memory(op))
+        op->names_whole_warp = names_whole_warp(op);
+        if (op->names_whole_warp)
+            op->execute = exchange;
+        else if (op_touches_memory(op))
             SIMD_NAME(bind_access)(op);
         else if (op->kind == KIND_COMPUTE)
             op->execute = do_compute; // This build's copy of it.
-        else if (op->execute == do_divide)
+        else if (instruction_has(op->instruction, FLAG_DIVIDES))
             op->execute = divide;
         else if (op->instruction->opcode == OP_FENCE)
             op->execute = fence;

@@ -60,6 +60,19 @@ static inline uint32_t pattern_first_line(Space space, uint32_t first) {
     return space == SPACE_LOCAL ? -(first / 4) : first / LINE_BYTES;
 }
 
+// access_count, told which of its cases applies.
+ALWAYS_INLINE void count_pattern(const Pattern *pattern, OpKind kind, uint64_t times,
+                                 Counts *counts) {
+    const Access *access = &pattern->access;
+    if (pattern->space == SPACE_SHARED)
+        access_count(&(Access){.lanes[SPACE_SHARED] = access->mask,
+                               .bytes = access->bytes,
+                               .shared_passes = access->shared_passes},
+                     (RequestKind)kind, times, counts);
+    else
+        access_count(access, (RequestKind)kind, times, counts);
+}
+
 // A loop often takes an instruction round the sectors of a line, or through a few sets of lanes.
 static inline unsigned pattern_hint_slot(const Op *op, LaneMask acting, uint32_t first) {
     enum { SCATTER = 37 * LINE_SECTORS }; // Keeps other sets of lanes clear of nearby instructions.

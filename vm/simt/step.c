@@ -29,7 +29,7 @@ bool warp_step(Runner *runner, Warp *warp) {
     return true;
 }
 
-bool do_divide(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
+static bool do_divide(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
     FOR_EACH_LANE (lane, type_table[op->instruction->type].is_float ? 0 : acting)
         if (row_value(warp_row(warp, op->b), op->result_words, lane) == 0)
             return warp_fault(warp, FAULT_DIVIDE, lane, 0);
@@ -116,10 +116,7 @@ static Executor *const executors[OP_COUNT] = {
 #undef EXECUTOR
 };
 
-void step_bind(Code *code) {
-    for (Op *op = code->ops; op < code->ops + code_op_count(code); op++) {
-        Executor *own =
-            op->kind == KIND_FUNCTION_END ? do_trap : executors[op->instruction->opcode];
-        op->execute = own ? own : do_compute;
-    }
+Executor *executor_of(const Op *op) {
+    Executor *own = op->kind == KIND_FUNCTION_END ? do_trap : executors[op->instruction->opcode];
+    return own ? own : do_compute;
 }

@@ -9,8 +9,8 @@
 // issued.
 bool warp_step(Runner *runner, Warp *warp);
 
-// Gives each decoded instruction its Executor, from executors.def.
-void step_bind(Code *code);
+// What an instruction's `execute` is, from executors.def.
+Executor *executor_of(const Op *op);
 
 // The active lanes that the guard predicate lets act. The rest stay active, but change nothing.
 LaneMask warp_acting_lanes(const Warp *warp);
@@ -25,7 +25,7 @@ static inline void warp_set_clock(const Runner *runner, const Warp *warp) {
 
 // An Executor does one kind of instruction, in which some lane acts. It gives true if the warp is
 // simply to go on to the next, and false if it has moved the warp itself, or the warp has faulted.
-Executor do_access, do_divide, do_switch, do_call;
+Executor do_access, do_switch, do_call;
 
 // Most instructions only compute a value in each lane, as vm/lanes/behaviours.def says.
 static inline bool do_compute(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
