@@ -59,4 +59,4 @@ lint-shell:
 	shellcheck --severity=warning --exclude=SC2093 $(call scripts,sh$$)
 
 lint-includes:
-	make/check-includes
+	make/check-includes.py

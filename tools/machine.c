@@ -3,7 +3,7 @@
 
 #include "lib/load.h"
 #include "support/arith.h"
-#include "tools/commands.h"
+#include "tools/common/command.h"
 #include "tools/common/operands.h"
 #include "tools/common/output_file.h"
 #include "vm/machines/keys.h"

@@ -1,5 +1,5 @@
 // The simt command: finds the subcommand, reads its options and runs it.
-#include "tools/commands.h"
+#include "tools/common/command.h"
 #include "tools/common/console.h"
 #include "tools/common/strings.h"
 #include "tools/help/help.h"
@@ -9,7 +9,7 @@
 
 const Command *const commands[] = {
 #define COMMAND(name) &name##_command,
-#include "tools/commands.def"
+#include "tools/common/commands.def"
 #undef COMMAND
     NULL};
 

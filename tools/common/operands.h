@@ -3,7 +3,7 @@
 #define TOOLS_COMMON_OPERANDS_H
 
 #include "lib/load.h"
-#include "tools/commands.h"
+#include "tools/common/command.h"
 
 ExitStatus load_exit_status(LoadResult result);
 

@@ -2,7 +2,7 @@
 #ifndef TOOLS_GRADER_OPTIONS_H
 #define TOOLS_GRADER_OPTIONS_H
 
-#include "tools/commands.h"
+#include "tools/common/command.h"
 #include "tools/grader/assignment/assignment.h"
 #include "tools/grader/results/results.h"
 

@@ -2,7 +2,7 @@
 #ifndef TOOLS_HELP_HELP_H
 #define TOOLS_HELP_HELP_H
 
-#include "tools/commands.h"
+#include "tools/common/command.h"
 
 #define HELP_TAGLINE "assemble, run and time programs for a small GPU"
 

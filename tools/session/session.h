@@ -10,7 +10,7 @@
 
 #include "lib/report.h"
 #include "lib/settings.h"
-#include "tools/commands.h"
+#include "tools/common/command.h"
 #include "tools/session/trace.h"
 
 typedef struct {

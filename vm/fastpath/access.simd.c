@@ -134,7 +134,10 @@ ALWAYS_INLINE bool move_shared_word(Runner *runner, Warp *warp, const Op *op, La
         return load_or_store(runner, warp, op, acting);
     runner->access.mask = runner->access.lanes[SPACE_SHARED] = ALL_LANES;
     runner->access.shared_passes = pattern->access.shared_passes;
-    count_pattern(pattern, kind, 1, &runner->counts);
+    access_count(&(Access){.lanes[SPACE_SHARED] = ALL_LANES,
+                           .bytes = 4,
+                           .shared_passes = pattern->access.shared_passes},
+                 (RequestKind)kind, 1, &runner->counts);
     move_word(kind, moved_rows(warp, op, kind), shared_memory_at(warp, addresses.first), pattern,
               pattern->spread, ALL_LANES);
     return true;

@@ -1,6 +1,6 @@
 // The subcommands. Each is one file that defines a Command, with a row in commands.def.
-#ifndef TOOLS_COMMANDS_H
-#define TOOLS_COMMANDS_H
+#ifndef TOOLS_COMMON_COMMAND_H
+#define TOOLS_COMMON_COMMAND_H
 
 #include "lib/options.h"
 
@@ -39,7 +39,7 @@ typedef struct {
 } Command;
 
 #define COMMAND(name) extern const Command name##_command;
-#include "tools/commands.def"
+#include "tools/common/commands.def"
 #undef COMMAND
 
 // Ends with NULL.
