@@ -45,10 +45,12 @@ static size_t present_launch(const Checker *checker) {
     return device_launch_count(checker->device) - 1;
 }
 
-// The table cannot grow while threads share it. An instruction adds one event at most.
+// The table cannot grow while threads share it. An instruction adds one event at most, and two for
+// a load that its warp holds: one for using it, and one for letting it go.
 static void reserve_global_events(const Checker *checker, LaunchCheck *launch) {
+    unsigned each = launch->facts.speculates_globals ? 3 : 1;
     if (launch->among_threads)
-        events_reserve(&launch->global_events, device_longest_quantum(checker->device) +
+        events_reserve(&launch->global_events, each * device_longest_quantum(checker->device) +
                                                    launch->runner_count * EVENT_BATCH);
 }
 

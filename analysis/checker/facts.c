@@ -34,14 +34,33 @@ static bool may_spin(const Op *load) {
 }
 
 // A load that needs only part of an element is left to race_check_access.
-static bool may_be_speculated(const Program *program, const Instruction *load) {
+static bool loads_fixed_place(const Instruction *load) {
     const Operand *operands = load->operands;
     bool is_plain = load->opcode == OP_LOAD ||
                     (load->opcode == OP_LOAD_PARTIAL && operands[SLOT_A].kind == OPERAND_CONSTANT &&
                      operands[SLOT_A].bits % (4 * type_words(load->type)) == 0);
-    return program->independent_lanes && is_plain && operands[SLOT_BASE].kind == OPERAND_NONE &&
+    return is_plain && operands[SLOT_BASE].kind == OPERAND_NONE &&
            operands[SLOT_INDEX].kind == OPERAND_NONE &&
-           is_shared_variable(program, &operands[SLOT_OFFSET]);
+           operands[SLOT_OFFSET].kind == OPERAND_VARIABLE;
+}
+
+// Holding a load costs time, so it is not done for globals that no store names, such as constants.
+static void mark_speculated(Pool *pool, const Program *program, ProgramFacts *facts) {
+    bool *is_stored = NEW_ARRAY(pool, bool, program->variables.count);
+    VEC_FOR_EACH (instruction, &program->code)
+        if (instruction_has(instruction, FLAG_WRITES) &&
+            instruction->operands[SLOT_OFFSET].kind == OPERAND_VARIABLE)
+            is_stored[instruction->operands[SLOT_OFFSET].index] = true;
+    VEC_FOR_EACH (load, &program->code) {
+        const Operand *place = &load->operands[SLOT_OFFSET];
+        bool is_shared = is_shared_variable(program, place);
+        if (!loads_fixed_place(load) ||
+            !(is_shared || (is_stored[place->index] && load->vector_shift == 0)))
+            continue;
+        facts->instructions[load - program->code.items].may_be_speculated = true;
+        facts->speculates_globals |= !is_shared;
+    }
+    pool_free(is_stored);
 }
 
 // Only a launch can put a shared array's address in a kernel's argument.
@@ -61,7 +80,6 @@ static InstructionFacts facts_of(const Program *program, const Op *op, bool foll
     InstructionFacts facts = {.crosses = instruction_has(instruction, FLAG_CROSSES)};
     facts.access_kind = (uint8_t)access_kind_of(op);
     facts.may_spin = instruction->opcode == OP_LOAD_RELAXED && may_spin(op);
-    facts.may_be_speculated = may_be_speculated(program, instruction);
     facts.is_simple = op->kind == KIND_BRANCH || (op->compute && !facts.crosses);
     if (dest->kind == OPERAND_REGISTER) {
         facts.written = (uint8_t)register_row(dest->index);
@@ -143,6 +161,8 @@ ProgramFacts program_facts(Pool *pool, const Code *code) {
         facts->first_unset_name = i;
     }
     ProgramFacts facts = {.instructions = all, .functions = functions};
+    if (program->independent_lanes)
+        mark_speculated(pool, program, &facts);
     runtime_find_heap(program, &facts.heap, &facts.heap_map);
     return facts;
 }

@@ -12,7 +12,7 @@ typedef struct {
     uint8_t written, written_count;
     uint8_t access_kind;
     bool may_spin;          // It is a relaxed load, and a loop goes back before anything is stored.
-    bool may_be_speculated; // It is a CUDA kernel's load from a fixed place in shared memory.
+    bool may_be_speculated; // It is a CUDA kernel's load from a fixed place.
     bool crosses;
     bool divides_quietly;      // So its result may be unset even if its sources are not.
     bool is_simple;            // It needs no check if its registers are set and hold no pointers.
@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     InstructionFacts *instructions;
     FunctionFacts *functions;
+    bool speculates_globals;         // Some load from a global may_be_speculated.
     const Variable *heap, *heap_map; // The runtime library's, or NULL.
 } ProgramFacts;
 

@@ -1,4 +1,4 @@
-// A load from a fixed place in shared memory cannot fault, so a compiler turns
+// A load from a fixed place in a variable cannot fault, so a compiler turns
 // `threadIdx.x == 0 ? total : 0` into a load by every thread and a select. The other threads' loads
 // may race, though the source has no race. So such a load is checked only for the lanes that use
 // its value. That cannot wait past the warp's next synchronisation, which changes what the load is
@@ -8,13 +8,17 @@
 #include "analysis/checker/race.h"
 #include "support/arith.h"
 
+static bool is_shared(const RunnerCheck *check, const HeldLoad *load) {
+    return load->address - ADDRESS_SHARED < check->launch->state->shared_extent;
+}
+
 static void check_now(RunnerCheck *check, HeldLoad *load, LaneMask lanes) {
     lanes &= load->lanes;
     if (!lanes)
         return;
     load->lanes &= ~lanes;
     Access access = {.mask = lanes, .first = load->address, .bytes = load->bytes, .uniform = true};
-    access.lanes[SPACE_SHARED] = lanes;
+    access.lanes[is_shared(check, load) ? SPACE_SHARED : SPACE_GLOBAL] = lanes;
     row_fill(&access.address, load->address);
     const Issue *present = check->issue;
     Issue past = *present;
@@ -23,6 +27,7 @@ static void check_now(RunnerCheck *check, HeldLoad *load, LaneMask lanes) {
     check->issue = &past;
     race_check(check, &access, ACCESS_LOAD, NULL);
     check->issue = present;
+    check->global_stamp = 0; // It must not stand for an access by the present instruction.
 }
 
 static void release(RunnerCheck *check, HeldLoad *load) {
@@ -37,13 +42,17 @@ static void put(WarpCheck *warp, HeldLoad *load, unsigned row, LaneMask written,
     warp->held_rows |= holding ? row_bit(row) : 0;
 }
 
-// Each element of a vector is held by itself.
+// Each element of a vector is held by itself. A warp holds only one load from a global, since each
+// check of one takes room that was reserved for global events.
 void speculation_hold(RunnerCheck *check) {
     const Issue *issue = check->issue;
     const Instruction *instruction = issuing(check);
     WarpCheck *warp = check->warp;
     if (!warp->held_loads)
         warp->held_loads = NEW_ARRAY(check->pool, HeldLoad, HELD_LOADS);
+    for (unsigned i = 0; issue->access->lanes[SPACE_GLOBAL] && i < HELD_LOADS; i++)
+        if (!is_shared(check, &warp->held_loads[i]))
+            release(check, &warp->held_loads[i]);
     uint32_t bytes = (uint32_t)min_u64(4 * type_words(instruction->type), issue->access->bytes);
     uint64_t end = instruction->opcode == OP_LOAD_PARTIAL ? instruction->operands[SLOT_A].bits
                                                           : issue->access->bytes;
@@ -85,18 +94,19 @@ static LaneMask ignoring(const RunnerCheck *check, const HeldLoad *load, Slot sl
 static void follow(RunnerCheck *check, const InstructionFacts *facts, HeldLoad *load) {
     const Issue *issue = check->issue;
     const Operand *operands = issuing(check)->operands;
-    check_now(check, load, holders_of(load, &operands[SLOT_GUARD]) & issue->active);
-    LaneMask using = 0;
+    LaneMask seen = 0, using = 0;
     for (Slot slot = SLOT_A; slot < SLOT_COUNT; slot++) {
         LaneMask holders = holders_of(load, &operands[slot]) & issue->active;
-        LaneMask used = holders ? holders & issue->acting & ~ignoring(check, load, slot) : 0;
-        load->passed_by |= holders & ~used;
-        using |= used;
+        seen |= holders;
+        using |= holders ? holders & issue->acting & ~ignoring(check, load, slot) : 0;
     }
-    if (!issue->op->compute || facts->crosses)
-        check_now(check, load, using);
+    bool only_computes = issue->op->compute && !facts->crosses;
+    LaneMask guarded = holders_of(load, &operands[SLOT_GUARD]) & issue->active;
+    check_now(check, load, guarded | (only_computes ? 0 : using));
     for (unsigned word = 0; word < facts->written_count; word++)
         put(check->warp, load, facts->written + word, issue->acting, using);
+    if (only_computes)
+        load->passed_by |= seen & ~using & ~holders_of(load, &operands[SLOT_DEST]);
 }
 
 static bool may_synchronise(const RunnerCheck *check, const InstructionFacts *facts) {

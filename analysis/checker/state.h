@@ -48,7 +48,7 @@ typedef struct {
 
 enum { HELD_LOADS = 8 };
 
-// A load from one place in shared memory, whose check for races is waiting for its value's use.
+// A load from a fixed place, whose check for races is waiting for its value's use.
 typedef struct {
     const Op *op;
     uint32_t address, bytes;

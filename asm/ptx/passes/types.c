@@ -134,6 +134,12 @@ static void find_number_types(const Inference *inference) {
         if (op->opcode == OP_MOV)
             note_number(inference, op->a, inference->number_types[op->dest.index]);
         note_number(inference, op->a, number_type_of(inference, reloaded_half(inference, op), 2));
+        unsigned half = number_type_of(inference, op->dest, 2);
+        if ((op->opcode == OP_AND || op->opcode == OP_XOR) && half != NOT_SEEN &&
+            type_table[half].is_float) { // A call's argument is inserted into its word.
+            note_number(inference, op->a, half);
+            note_number(inference, op->b, half);
+        }
     }
     VEC_FOR_EACH (op, code)
         if (op->opcode == OP_MOV && is_name(op->a))
