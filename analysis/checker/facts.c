@@ -44,23 +44,36 @@ static bool loads_fixed_place(const Instruction *load) {
            operands[SLOT_OFFSET].kind == OPERAND_VARIABLE;
 }
 
-// Holding a load costs time, so it is not done for globals that no store names, such as constants.
+// Holding a load costs time. So it is not done for globals that no store names, such as constants,
+// nor for an array that an unrolled loop reads from end to end.
 static void mark_speculated(Pool *pool, const Program *program, ProgramFacts *facts) {
-    bool *is_stored = NEW_ARRAY(pool, bool, program->variables.count);
-    VEC_FOR_EACH (instruction, &program->code)
-        if (instruction_has(instruction, FLAG_WRITES) &&
-            instruction->operands[SLOT_OFFSET].kind == OPERAND_VARIABLE)
-            is_stored[instruction->operands[SLOT_OFFSET].index] = true;
+    enum { MOST_PLACES = 12 };
+    typedef struct {
+        bool is_stored;
+        unsigned places;
+        uint64_t furthest;
+    } Uses;
+    Uses *uses = NEW_ARRAY(pool, Uses, program->variables.count);
+    VEC_FOR_EACH (instruction, &program->code) {
+        const Operand *place = &instruction->operands[SLOT_OFFSET];
+        if (place->kind != OPERAND_VARIABLE)
+            continue;
+        uses[place->index].is_stored |= instruction_has(instruction, FLAG_WRITES);
+        if (loads_fixed_place(instruction) && place->bits > uses[place->index].furthest) {
+            uses[place->index].furthest = place->bits;
+            uses[place->index].places++;
+        }
+    }
     VEC_FOR_EACH (load, &program->code) {
         const Operand *place = &load->operands[SLOT_OFFSET];
         bool is_shared = is_shared_variable(program, place);
-        if (!loads_fixed_place(load) ||
-            !(is_shared || (is_stored[place->index] && load->vector_shift == 0)))
+        if (!loads_fixed_place(load) || uses[place->index].places > MOST_PLACES ||
+            !(is_shared || (uses[place->index].is_stored && load->vector_shift == 0)))
             continue;
         facts->instructions[load - program->code.items].may_be_speculated = true;
         facts->speculates_globals |= !is_shared;
     }
-    pool_free(is_stored);
+    pool_free(uses);
 }
 
 // Only a launch can put a shared array's address in a kernel's argument.
