@@ -26,5 +26,5 @@ test-arm: arm-tools $(ARM_PROGRAMS:%=$(ARM)/emulated/%)
 	    CPPFLAGS='-isystem $(ARM_LIBRARIES)/usr/include' LDLIBS='-ltinfo -lbsd -lmd' \
 	    ARCHIVE_LIBS='$(ARCHIVE_PARTS)' \
 	    LDFLAGS='-static -L$(ARM_LIBRARIES)/usr/lib/aarch64-linux-gnu' $(ARM_PROGRAMS:%=$(ARM)/%)
-	test/lit $(LIT_FLAGS) --param build=$(ARM)/emulated test/lanes
+	test/lit $(LIT_FLAGS) --param build=$(ARM)/emulated test/vm/lanes
 	test/lit $(LIT_FLAGS) --param build=$(abspath $(BUILD)) --param features=arm test/arm

@@ -2,7 +2,7 @@
 
 .PHONY: bench
 bench: $(BUILD)/simt $(BUILD)/test-bin/stopwatch $(BUILD)/empty
-	python3 -B test/bench/bench.py --build $(BUILD) $(BENCH_FLAGS)
+	python3 -B bench/bench.py --build $(BUILD) $(BENCH_FLAGS)
 
 # What a process costs on this host before it does anything.
 $(BUILD)/empty:
@@ -13,24 +13,24 @@ $(BUILD)/empty:
 # instructions instead, under Valgrind.
 .PHONY: bench-alloc
 bench-alloc: $(BUILD)/simt
-	python3 test/regalloc/Inputs/scaling.py $(BUILD)/simt $(if $(COUNT),--count)
+	python3 bench/alloc_scaling.py $(BUILD)/simt $(if $(COUNT),--count)
 
 # The debugger's benchmark. `make bench-debugger BENCH_FLAGS=--help` lists its options.
 
 .PHONY: bench-debugger
 bench-debugger: $(BUILD)/simt
-	python3 -B test/bench/debugger.py --build $(BUILD) $(BENCH_FLAGS)
+	python3 -B bench/debugger.py --build $(BUILD) $(BENCH_FLAGS)
 
 # What profiling costs. `make bench-profile BENCH_FLAGS=--help` lists the options.
 
 .PHONY: bench-profile
 bench-profile: $(BUILD)/simt $(BUILD)/test-bin/stopwatch
-	python3 -B test/bench/profile_overhead.py --build $(BUILD) $(BENCH_FLAGS)
+	python3 -B bench/profile_overhead.py --build $(BUILD) $(BENCH_FLAGS)
 
 # Times `simt grade` on 300 submissions by 20 tests, and on ten times as many.
 .PHONY: bench-grade
 bench-grade: $(BUILD)/simt
-	python3 -B test/bench/grading.py $(BUILD)/simt $(BENCH_FLAGS)
+	python3 -B bench/grading.py $(BUILD)/simt $(BENCH_FLAGS)
 
 # What a launch of one warp through the library costs the host, with and without an idle GiB.
 .PHONY: bench-launch

@@ -10,13 +10,13 @@ accuracy: $(BUILD)/test-bin/special-accuracy
 
 .PHONY: fidelity
 fidelity: $(BUILD)/simt
-	python3 test/fidelity/fidelity.py --simt $(BUILD)/simt $(FIDELITY_FLAGS)
+	python3 test/fidelity/Inputs/fidelity.py --simt $(BUILD)/simt $(FIDELITY_FLAGS)
 
-# Compares the timing engine with the slow model in test/reference, on far more programs than the
+# Compares the timing engine with the slow model in test/vm/reference, on far more programs than the
 # tests do. `make reference REFERENCE_SEEDS='5000 100'` takes others: 100 from seed 5000.
 
 REFERENCE_SEEDS ?= 1000 1000
-COMPARE = python3 -B test/reference/Inputs/compare.py --simt $(BUILD)/simt $(BUILD)/reference
+COMPARE = PYTHONPATH=test/oracles python3 -B test/vm/reference/Inputs/compare.py --simt $(BUILD)/simt $(BUILD)/reference
 REFERENCE_MACHINES := $(addprefix reference-,toy scalar v100 h100 b200)
 
 .PHONY: reference reference-random reference-crowded $(REFERENCE_MACHINES)

@@ -1,7 +1,7 @@
 # The tests keep the PTX of our CUDA sources, so that they need no CUDA. `make ptx` writes it again,
 # and needs nvcc.
 
-PTX_FOLDER ?= test/ptx/Inputs/compiled
+PTX_FOLDER ?= test/asm/ptx/Inputs/compiled
 PTX_FLAGS ?= -O3 -lineinfo
 NVCC ?= nvcc
 
@@ -19,18 +19,18 @@ endef
 
 # This one keeps its DWARF, which records the folder that it was compiled in.
 define compile_with_dwarf
-cp test/ptx/Inputs/variables.cu /tmp/simt-variables.cu
+cp test/asm/ptx/Inputs/variables.cu /tmp/simt-variables.cu
 cd /tmp && $(NVCC) -ptx -arch=sm_80 -G simt-variables.cu
-sed -e '/\.file/s|"/tmp/simt-|"test/ptx/Inputs/|' -e '/\.file/s|".*/include/|"cuda/include/|' \
+sed -e '/\.file/s|"/tmp/simt-|"test/asm/ptx/Inputs/|' -e '/\.file/s|".*/include/|"cuda/include/|' \
     -e '/^$$/d' /tmp/simt-variables.ptx > $(PTX_FOLDER)/variables.ptx
 rm /tmp/simt-variables.cu /tmp/simt-variables.ptx
 endef
 
 .PHONY: ptx
 ptx:
-	$(foreach source,$(wildcard examples/cuda/*.cu test/ptx/Inputs/cuda/*.cu), \
+	$(foreach source,$(wildcard examples/cuda/*.cu test/asm/ptx/Inputs/cuda/*.cu), \
 	    $(call compile_ptx,$(source),$(PTX_FLAGS),$(basename $(notdir $(source)))))
-	$(call compile_ptx,test/ptx/Inputs/cuda/language.cu,-G,language-debug)
+	$(call compile_ptx,test/asm/ptx/Inputs/cuda/language.cu,-G,language-debug)
 	$(call compile_ptx,test/analysis/checker/Inputs/findings.cu,$(PTX_FLAGS),findings)
 	$(call compile_ptx,test/analysis/checker/Inputs/findings.cu,-G,findings-debug)
 	$(compile_with_dwarf)

@@ -9,9 +9,9 @@ $(BUILD)/test-bin/$(1): $(patsubst %.c,$(BUILD)/obj/%.o,$(2)) $(BUILD)/libsimt.a
 	@mkdir -p $$(@D)
 	$$(LINK) -o $$@ $$^ $$(LIB_LIBS) $$(LDLIBS)
 endef
-$(foreach file,$(filter-out test/fuzz/%,$(wildcard test/*/*.c test/analysis/*/*.c)), \
+$(foreach file,$(filter-out test/fuzz/% $(wildcard test/*/Inputs/*.c),$(wildcard bench/*.c test/*/*.c test/*/*/*.c)), \
     $(eval $(call test_program,$(basename $(notdir $(file))),$(file))))
-$(foreach folder,$(wildcard test/*/*.program), \
+$(foreach folder,$(wildcard test/*/*/*.program), \
     $(eval $(call test_program,$(basename $(notdir $(folder))),$(wildcard $(folder)/*.c))))
 
 TESTS ?= test

@@ -15,8 +15,8 @@ build = lit_config.params.get("build", os.path.join(root, "build"))
 
 config.name = "simt"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".s", ".test"]
-config.excludes = ["Inputs", "node_modules"]
+config.suffixes = [".s", ".test", ".py"]
+config.excludes = ["Inputs", "node_modules", "oracles", "python", "lit.cfg.py"]
 config.test_source_root = tests
 config.test_exec_root = os.path.join(build, "test")
 
@@ -25,7 +25,8 @@ llvm_folders = sorted(glob.glob("/usr/lib/llvm-*/bin"), reverse=True,
 config.environment["PATH"] = os.pathsep.join(
     [build, os.path.join(build, "test-bin"), os.path.join(tests, "bin"), os.environ["PATH"]]
     + llvm_folders)
-config.environment["PYTHONPATH"] = os.path.join(tests, "python")
+config.environment["PYTHONPATH"] = os.pathsep.join(
+    os.path.join(tests, folder) for folder in ("python", "oracles"))
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 # Programs that keep settings or history must not touch the real home folder.
 config.environment["HOME"] = config.test_exec_root

@@ -1,3 +1,5 @@
+# Reading .npy, .pgm and .bin files.
+# RUN: %python %s %t
 """Reading .npy, .pgm and .bin files."""
 import struct
 

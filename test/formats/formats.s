@@ -1,5 +1,5 @@
 ; The print instruction's formats. The script tries seeded numbers; here is what it leaves out.
-; RUN: %python %S/formats.py
+; RUN: %python %S/Inputs/formats.py
 ; RUN: simt run %s | FileCheck %s --match-full-lines --strict-whitespace
 
 .global u8 word[] = "hello"

@@ -1,3 +1,5 @@
+# Fills, iota and random, against SplitMix64 written in Python.
+# RUN: %python %s
 """Initial values, against the rules in docs/data-files.md."""
 import math
 import struct

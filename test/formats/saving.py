@@ -1,3 +1,5 @@
+# Writing each format.
+# RUN: %python %s %t
 """What --save writes, byte for byte, and that it reads back as the same bits."""
 import os
 import struct

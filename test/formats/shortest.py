@@ -1,3 +1,5 @@
+# The digits that floats print with, against a search in exact arithmetic.
+# RUN: %python %s %t.bin
 """Floats print in the fewest digits that read back exactly, and the nearest such."""
 import decimal
 import math

@@ -1,3 +1,5 @@
+# Encodings, line ends, carets and the limit on errors.
+# RUN: %python %s %t
 """Source files as editors save them, and where a diagnostic's caret lands in them."""
 import os
 import subprocess

@@ -1,3 +1,5 @@
+# Reading .csv and .txt files.
+# RUN: %python %s %t
 """Tables as people save them, and tables that must be refused."""
 from data_cases import reads, refuses
 

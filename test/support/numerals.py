@@ -1,3 +1,4 @@
+# RUN: %python %s
 """The reader of numbers agrees with Python's exact fractions on random text."""
 from fractions import Fraction
 import math

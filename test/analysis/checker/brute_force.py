@@ -1,3 +1,9 @@
+# On small random kernels, the checker and a comparison of all pairs agree on which bytes race.
+#
+# RUN: %python %s %t barriers 0 100 | FileCheck %s
+# RUN: %python %s %t fences 0 100 | FileCheck %s
+# RUN: %python %s %t lanes 0 100 | FileCheck %s
+# CHECK: {{^}}100 kernels agree
 """Compares the bytes that the checker finds racing with those that trying every pair finds.
 
 usage: brute_force.py FOLDER barriers|fences|lanes FIRST_SEED END_SEED

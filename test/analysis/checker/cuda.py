@@ -1,3 +1,5 @@
+# RUN: %python %s %root/test/asm/ptx/Inputs/compiled/findings.ptx
+# RUN: %python %s %root/test/asm/ptx/Inputs/compiled/findings-debug.ptx
 """Runs the kernels of Inputs/findings.cu, as nvcc compiled them to the PTX file that is given, and
 compares what the checker finds with the lines that are marked."""
 import re

@@ -1,3 +1,6 @@
+# RUN: %python %s clean %examples %t.s
+# RUN: %python %s barriers %examples %t.s
+# RUN: %python %s bugs %examples %t.s
 """usage: examples.py clean|barriers|bugs EXAMPLES SCRATCH_FILE"""
 import re
 import sys

@@ -1,3 +1,5 @@
+# RUN: %python %s simt %t.s timed 0 50
+# RUN: %python %s simt %t.s fast 0 50
 """Random kernels with bugs of every kind must get the same report on any number of threads.
 
 usage: jobs.py SIMT FILE timed|fast FIRST_SEED END_SEED

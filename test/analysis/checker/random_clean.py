@@ -1,3 +1,7 @@
+# RUN: %python %s %t numbered 12 100 108 | FileCheck %s
+# RUN: %python %s %t named 60 200 208 | FileCheck %s
+# RUN: %python %s %t mixed 24 300 308 | FileCheck %s
+# CHECK: {{^}}8 programs are clean
 """The random programs have no bugs, so the checker must find none and change no result.
 
 usage: random_clean.py FOLDER named|numbered|mixed LIVE FIRST_SEED END_SEED

@@ -1,3 +1,4 @@
+# RUN: %python %s %t.s 0 60
 """Random functions whose names get values on only some paths, against following each thread.
 
 usage: unset_names.py FILE FIRST_SEED END_SEED

@@ -1,3 +1,4 @@
+# RUN: %python %s %S/Inputs/values.s
 """Checks what `print` gives: for each kind of value, and for random integer expressions."""
 import random
 import subprocess

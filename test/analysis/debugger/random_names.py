@@ -1,3 +1,4 @@
+# RUN: %python %s 18 28
 """Steps through random programs with named registers, beside an evaluator that runs one thread at
 a time and has no registers. Whatever the debugger shows for a name must be that name's value."""
 import random

@@ -1,3 +1,9 @@
+# RUN: %python %s 1 100 %S/Inputs/busy.s
+# RUN: %python %s 2 100 %S/Inputs/busy.s --fast
+# RUN: %python %s 3 40 %S/Inputs/busy.s --machine v100 --shuffle 4
+#
+# With no room for a snapshot, everything is replayed from the start or from a change.
+# RUN: %python %s 4 40 %S/Inputs/busy.s --history 1
 """walk.py SEED MOVES ARGUMENT...: takes a random walk through a run of `simt debug ARGUMENT...`.
 
 After each move, the machine must be as a fresh debugger finds it, one that only ever goes forwards

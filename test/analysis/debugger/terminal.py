@@ -1,3 +1,4 @@
+# RUN: %python %s %S/Inputs/endless.s
 """Types at the prompt in a terminal: completion, history and Ctrl-C."""
 import sys
 

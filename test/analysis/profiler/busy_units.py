@@ -1,3 +1,4 @@
+# RUN: %python %s %t.s
 """Checks the charges for busy units against a count made cycle by cycle from the trace.
 
 No instruction of these programs needs another's result, so a warp is always ready.

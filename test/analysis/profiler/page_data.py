@@ -1,3 +1,4 @@
+# RUN: %python %s %examples %t
 """The page's data: no figure passes its peak, only ceilings that apply, and the user's lines."""
 import json
 import os

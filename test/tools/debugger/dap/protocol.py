@@ -1,3 +1,10 @@
+# Bad frames, messages and arguments get an error, and the run stays where it was.
+# RUN: rm -rf %t && mkdir %t && cd %t && %python %s
+#
+# RUN: exits 2 simt debug --dap k.s 2>&1 | FileCheck %s --check-prefix=FILE
+# FILE: error: --dap takes no file, not even 'k.s'
+# RUN: exits 2 simt debug --dap --tui 2>&1 | FileCheck %s --check-prefix=BOTH
+# BOTH: error: give only one of --tui, --dap and --batch
 """Talks to the adapter byte by byte, mostly in ways that an editor should not."""
 import json
 import subprocess

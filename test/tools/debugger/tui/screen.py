@@ -1,3 +1,9 @@
+# The full screen, in a tmux of its own.
+# RUN: rm -rf %t && mkdir %t && cd %t && cp %root/test/tools/debugger/dap/Inputs/*.[sk] .
+# RUN: %python %s
+#
+# RUN: exits 1 simt debug --tui halves.s 2>&1 < /dev/null | FileCheck %s
+# CHECK: error: --tui needs a terminal
 """Types at `simt debug --tui`, and reads what it draws."""
 import re
 import subprocess
