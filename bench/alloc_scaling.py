@@ -8,21 +8,22 @@ import resource
 import subprocess
 import sys
 import tempfile
+from typing import Iterator
 
 
-def straight(size):
+def straight(size: int) -> Iterator[str]:
     """A new name for each instruction, with 20 live."""
     yield from (f"mov %v{i}, {i}" for i in range(20))
     yield from (f"add %v{i}, %v{i - 1}, %v{i - 20}" for i in range(20, size))
 
 
-def spilling(size):
+def spilling(size: int) -> Iterator[str]:
     """The same with 400 live."""
     yield from (f"mov %v{i}, {i}" for i in range(400))
     yield from (f"add %v{i}, %v{i - 1}, %v{i - 400}" for i in range(400, size))
 
 
-def branching(size):
+def branching(size: int) -> Iterator[str]:
     """Small loops and ifs, with copies, and with names that are written only under a guard."""
     yield "mov %s0, 1"
     for i in range(size // 8):
@@ -32,14 +33,14 @@ def branching(size):
                     f"mov %s{i + 1}, %s{i}", f"store [out], %w{i}[0]")
 
 
-def crowded(size):
+def crowded(size: int) -> Iterator[str]:
     """A third of the instructions set names, which stay live through as many blocks."""
     yield from (f"mov %v{i}, {i}" for i in range(size // 3))
     for i in range(size // 3):
         yield from (f"@laneIdx branch skip{i}", f"store [out], %v{i}", f"skip{i}:")
 
 
-def seconds(simt, path):
+def seconds(simt: str, path: str) -> float:
     """The least processor time of three runs."""
     times = []
     for _ in range(3):
@@ -50,12 +51,12 @@ def seconds(simt, path):
     return min(times)
 
 
-def billions(simt, path):
+def billions(simt: str, path: str) -> float:
     """Of the host's instructions."""
     report = subprocess.run(["valgrind", "--tool=cachegrind", "--cache-sim=no",
                              f"--cachegrind-out-file={path}.out", simt, "as", path, "-o",
                              path + ".bin"], check=True, capture_output=True, text=True).stderr
-    return int(re.search(r"I +refs: +([\d,]+)", report)[1].replace(",", "")) / 1e9
+    return int(re.findall(r"I +refs: +([\d,]+)", report)[0].replace(",", "")) / 1e9
 
 
 measure, unit = (billions, "G") if "--count" in sys.argv else (seconds, "s")

@@ -97,6 +97,20 @@ class Bench:
                 if self.twins and name == self.twins[-1]:
                     mean_row(3, rates, "{:.1f}".format)
 
+    def against(self) -> None:
+        """Each mode beside another build of simt, such as the last release."""
+        table(f"Time over that of {self.options.against}", "kernel, size", *self.modes)
+        columns: list[list[float]] = [[] for _ in self.modes]
+        for name in self.options.kernels:
+            for mode, column in zip(self.modes, columns):
+                ours = self.trial(name, self.size(name), mode)
+                theirs = Trial(*([str(self.options.against), *command[1:]]
+                                 for command in (ours.command, ours.start_up_command)))
+                mine, other = self.stopwatch.compare([ours, theirs])
+                column.append(mine.seconds / other.seconds)
+            row(f"{name} {self.size(name)}", *(ratio(column[-1]) for column in columns))
+        row("geometric mean", *(ratio(statistics.geometric_mean(column)) for column in columns))
+
     def compare(self, peer: str, mode: str, pairs: Pairs) -> None:
         """PoCL compiles to native code, so its ratio is turned over to stay above 1."""
         is_slower = peer != "PoCL"
@@ -208,6 +222,8 @@ def parse_options() -> argparse.Namespace:
         parser.add_argument(f"--{name}", nargs="+", choices=choices, default=choices,
                             metavar="NAME", help=f"some of: {', '.join(choices)}")
     parser.add_argument("--runs", type=int, default=5, help="the least runs behind a median")
+    parser.add_argument("--against", type=Path, metavar="SIMT",
+                        help="only time each mode beside this other build of simt")
     parser.add_argument("--tiny", action="store_true",
                         help="sizes that test the benchmark but measure nothing")
     options = parser.parse_args()
@@ -227,8 +243,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options, Path(folder))
         print(f"{output_of([str(bench.simt), '--version']).stdout.strip()} on {describe_host()}")
-        for section in options.sections:
-            SECTIONS[section](bench)
+        sections = [SECTIONS[name] for name in options.sections]
+        for section in [Bench.against] if options.against else sections:
+            section(bench)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-# The sample course's compiler, which test/examples/course runs as the command kelpc. It is built by its own
+# The sample course's compiler, which its tests run as the command kelpc. It is built by its own
 # Makefile, but with this project's warnings and flags.
 
 COURSE := examples/course

@@ -1,6 +1,6 @@
 # Every program in the guide for compiler writers prints what its comments say.
 # RUN: %python %s %root/docs/compilers.md | FileCheck %s
-# CHECK: {{^}}8 programs
+# CHECK: {{^}}9 programs
 """Runs each asm listing of a page, and compares its output with the comments after its .prints."""
 import re
 import subprocess

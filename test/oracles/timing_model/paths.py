@@ -49,7 +49,8 @@ class Paths:
         path.held_by = barrier
         for other in self.stack[:-1]:
             if other.held_by is barrier:
-                assert other.reconverge == path.reconverge, "the model merges only the arms of one branch"
+                assert other.reconverge == path.reconverge, \
+                    "the model merges only the arms of one branch"
                 path.lanes |= other.lanes
                 self.stack.remove(other)
 

@@ -88,7 +88,8 @@ class Function:
                 onward = [must_pass[target] for target in self.successors(index)]
                 must_pass[index] = set.intersection(*onward) | {index}
         for index, instruction in enumerate(self.code):
-            instruction.reconverge = max(must_pass[index] - {index}, key=lambda i: len(must_pass[i]))
+            instruction.reconverge = max(must_pass[index] - {index},
+                                         key=lambda i: len(must_pass[i]))
 
 
 class Program:

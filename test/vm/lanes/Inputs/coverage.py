@@ -8,7 +8,7 @@ from cases import read_cases
 
 def main(manual, folder):
     typed, used = {}, set()
-    for path in glob.glob(folder + "/*.test") + glob.glob(folder + "/*.s"):
+    for path in [path for kind in ("test", "s", "py") for path in glob.glob(f"{folder}/*.{kind}")]:
         with open(path) as file:
             text = file.read()
         if re.search(r"RUN:.*cases\.py", text):

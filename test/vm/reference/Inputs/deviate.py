@@ -8,6 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import timing_model
+
 DEVIATIONS = [
     ("greedy is never greedy", 1, "sm.py", "(warp, now + 1)", "(None, None)"),
     ("scheduler 0 always has the first turn", 1, "sm.py", "self.first_turn = (", "_ = ("),
@@ -37,7 +39,9 @@ def main():
     seeds = set()
     for name, seed, file, right, wrong in DEVIATIONS:
         shutil.copytree(original, copy, dirs_exist_ok=True)
-        path = copy / "model" / file
+        shutil.copytree(Path(timing_model.__file__).parent, copy / "timing_model",
+                        dirs_exist_ok=True)
+        path = copy / "timing_model" / file
         assert right in path.read_text(), f"{file} no longer has: {right}"
         path.write_text(path.read_text().replace(right, wrong))
         seed = first_to_differ(copy, copy / "cases", seed, 200)
