@@ -104,8 +104,8 @@ class Bench:
         for name in self.options.kernels:
             for mode, column in zip(self.modes, columns):
                 ours = self.trial(name, self.size(name), mode)
-                theirs = Trial(*([str(self.options.against), *command[1:]]
-                                 for command in (ours.command, ours.start_up_command)))
+                simt = str(self.options.against)
+                theirs = Trial([simt, *ours.command[1:]], [simt, *ours.start_up_command[1:]])
                 mine, other = self.stopwatch.compare([ours, theirs])
                 column.append(mine.seconds / other.seconds)
             row(f"{name} {self.size(name)}", *(ratio(column[-1]) for column in columns))

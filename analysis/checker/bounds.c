@@ -259,7 +259,9 @@ void bounds_follow(RunnerCheck *check, const InstructionFacts *facts) {
         !access->lanes[SPACE_LOCAL] && !check->warp->block->shared_pointers &&
         issuing(check)->operands[SLOT_A].kind != OPERAND_VARIABLE) {
         const Variable *array = &check->program->variables.items[offset->index];
-        if (all_inside(&access->address, array->address, array->bytes, access->bytes))
+        uint64_t end = (uint64_t)(access->first - array->address) + access->span;
+        if ((access->span > 0 && end <= array->bytes) ||
+            all_inside(&access->address, array->address, array->bytes, access->bytes))
             return;
     }
     follow(check, facts);

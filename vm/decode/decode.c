@@ -187,6 +187,7 @@ static void decode_operands(Decoder *decoder, Op *op) {
         for (uint32_t i = 0; i < instruction->list_count; i++)
             arguments[i] = decode_operand(decoder, instruction, &instruction->list[i]);
         op->arguments = arguments;
+        decoder->code->prints = true;
     }
 }
 

@@ -122,6 +122,7 @@ typedef struct {
     RowRef special_rows[SPECIAL_COUNT], sp_row;
     uint32_t specials; // A bit for each that the program uses.
     unsigned units;    // A bit for each that the timing model sends an instruction to.
+    bool prints;       // It has a print instruction.
 } Code;
 
 // This leaves `execute` for the model to choose, and the costs for costs_assign.

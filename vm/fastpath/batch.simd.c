@@ -76,14 +76,32 @@ ALWAYS_INLINE Round issue_singly(Runner *runner, const Batch *batch, const LaneM
     return (Round){batch->count, moved};
 }
 
+// Arithmetic touches only a warp's own registers. So if the one observer cannot stop the run, it
+// may hear of every warp before any of them computes.
+static inline bool compute_watched_together(const Runner *runner, const Batch *batch) {
+    const Op *op = batch->pc;
+    const Observer *observer = runner->observers->list[0];
+    if (!op->only_computes || runner->observers->count > 1 || observer->stops || !observer->issue)
+        return false;
+    for (unsigned i = 0; i < batch->count; i++) {
+        batch->warps[i]->top.pc = op;
+        observer->issue(observer->context, &(Issue){runner->cycle, batch->warps[i], op,
+                                                    batch->active[i], batch->active[i], NULL});
+    }
+    op->compute(&op->operands, batch->tables, batch->active, batch->count);
+    return true;
+}
+
 static Round issue_watched(Runner *runner, const Batch *batch) {
     const Op *op = batch->pc;
+    if (compute_watched_together(runner, batch))
+        return (Round){batch->count, 0};
     unsigned moved = 0;
     for (unsigned i = 0; i < batch->count; i++) {
         Warp *warp = batch->warps[i];
         warp->top.pc = op;
         Announced announced;
-        if (!announce(runner, warp, op, &announced))
+        if (!announce_op(runner, warp, op, &announced))
             return (Round){i, moved};
         if (op->only_computes)
             op->compute(&op->operands, &batch->tables[i], &batch->active[i], 1);

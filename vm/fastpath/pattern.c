@@ -40,6 +40,7 @@ static void find_spread(Pattern *pattern, Sample *sample) {
     sample->low = low;
     sample->end = (int64_t)high + bytes;
     sample->offset_bits = bits;
+    access->span = low == 0 && sample->end <= UINT16_MAX ? (uint16_t)sample->end : 0;
     access->uniform = bits == 0;
     access->consecutive = out_of_step == 0 && access->mask == ALL_LANES;
     pattern->spread = access->consecutive && bytes == 4 ? SPREAD_ROW

@@ -38,14 +38,21 @@ typedef struct {
 
 enum { PATTERNS = 64, PATTERN_HINTS = 4096 };
 
+// What was found out about an instruction in order to tell the observers of it.
+typedef struct {
+    LaneMask acting;
+    const Pattern *pattern; // Of an access that has one.
+} Announced;
+
 // What one host thread remembers during one launch.
 typedef struct Shortcuts {
     Pattern known[PATTERNS];
     uint8_t hints[PATTERN_HINTS]; // See pattern_guess.
     uint64_t in_use;              // A bit for each pattern.
     unsigned made;
-    size_t runners;  // How many the launch has.
-    const Cache *l1; // In a timed run, that of the SM whose turn it is.
+    size_t runners;      // How many the launch has.
+    const Cache *l1;     // In a timed run, that of the SM whose turn it is.
+    Announced announced; // In a timed run, the instruction that is about to issue.
 } Shortcuts;
 
 void shortcuts_forget(Shortcuts *shortcuts, size_t runners);

@@ -42,14 +42,8 @@ ALWAYS_INLINE bool is_watched(const Runner *runner, const Op *op) {
     return !runner->observers->only_at || runner->observers->only_at[op->index];
 }
 
-// What was found out about an instruction in order to tell the observers of it.
-typedef struct {
-    LaneMask acting;
-    const Pattern *pattern; // Of an access that has one.
-} Announced;
-
 // Tells the observers of the instruction at the warp's pc. False if one of them stops it.
-ALWAYS_INLINE bool announce(Runner *runner, Warp *warp, const Op *op, Announced *announced) {
+ALWAYS_INLINE bool announce_op(Runner *runner, Warp *warp, const Op *op, Announced *announced) {
     LaneMask active = warp->top.lanes, acting = acting_lanes(runner, warp, op, active);
     Issue issue = {runner->cycle, warp, op, active, acting, NULL};
     *announced = (Announced){acting, NULL};

@@ -3,16 +3,23 @@
 #include "vm/fastpath/step.h"
 #include "vm/timing/issue.h"
 
-static inline bool step_watched(Runner *runner, Warp *warp) {
+static inline bool announce_if_watched(Runner *runner, Warp *warp) {
     const Op *op = warp->top.pc;
-    Announced announced = {0};
-    if (!is_watched(runner, op))
-        announced.acting = acting_lanes(runner, warp, op, warp->top.lanes);
-    else if (!announce(runner, warp, op, &announced))
-        return false;
+    Announced *announced = &runner->shortcuts->announced;
+    if (is_watched(runner, op))
+        return announce_op(runner, warp, op, announced);
+    *announced = (Announced){acting_lanes(runner, warp, op, warp->top.lanes), NULL};
+    return true;
+}
+
+static inline void step_announced(Runner *runner, Warp *warp) {
+    const Op *op = warp->top.pc;
     count_issues(&runner->counts, 1, count_lanes(warp->top.lanes));
-    if (execute_announced(runner, warp, op, announced))
+    if (execute_announced(runner, warp, op, runner->shortcuts->announced))
         warp_jump(warp, op + 1);
+}
+
+static inline bool announce_nothing(UNUSED Runner *runner, UNUSED Warp *warp) {
     return true;
 }
 
@@ -20,17 +27,17 @@ static inline bool step_watched(Runner *runner, Warp *warp) {
 // only the warp's own registers, so when nobody watches, all of it that comes next is computed at
 // once. `shortcut` is how many instructions from the pc on are done, and need only be counted and
 // timed.
-static inline bool step_unwatched(Runner *runner, Warp *warp) {
+static inline void step_unwatched(Runner *runner, Warp *warp) {
     const Op *op = warp->top.pc;
     LaneMask active = warp->top.lanes;
     count_issues(&runner->counts, 1, count_lanes(active));
     if (!op->only_computes) {
         if (execute_guarded(runner, warp, op, active))
             warp_jump(warp, op + 1);
-        return true;
+        return;
     }
     runner->counts.flops += op->flops * count_lanes(active);
-    if (warp->shortcut == 0) {
+    if (warp->timing.shortcut == 0) {
         // The result of a pending atomic is not yet in its register.
         bool may_lack_values = runner->pending->has_atomics && warp->block->loads_in_flight > 0;
         unsigned most = may_lack_values ? 1 : UINT8_MAX, count = 0;
@@ -38,11 +45,10 @@ static inline bool step_unwatched(Runner *runner, Warp *warp) {
         do
             next->compute(&next->operands, &warp->rows, &warp->top.lanes, 1);
         while (++count < most && (++next)->only_computes && next != warp->top.reconverge_at);
-        warp->shortcut = (uint16_t)count;
+        warp->timing.shortcut = (uint8_t)count;
     }
-    warp->shortcut--;
+    warp->timing.shortcut--;
     warp_jump(warp, op + 1);
-    return true;
 }
 
 // A real load, since hosts drop prefetch hints that come in such bursts.
@@ -89,6 +95,6 @@ Halt SIMD_NAME(run_sm_quickly)(Turn *turn) {
         prefetch_ready_warps(sm, turn->until);
     // On a serial machine nothing is in flight, so step_unwatched could not tell what is pending.
     return sm->runner->observers->count > 0 || sm->serial
-               ? sm_run_with(sm, turn->until, step_watched)
-               : sm_run_with(sm, turn->until, step_unwatched);
+               ? sm_run_with(sm, turn->until, announce_if_watched, step_announced)
+               : sm_run_with(sm, turn->until, announce_nothing, step_unwatched);
 }

@@ -33,7 +33,7 @@ Block *grid_add_place(const Grid *grid, Runner *runner, Arena *arena) {
                         [ROWS_BLOCK] = rows,
                         [ROWS_LAUNCH] = code->launch_rows}};
         warp->state = WARP_EXITED;
-        warp->index = (uint16_t)i;
+        warp->index = i;
         warp->block = block;
         warp->memory = (WarpMemory){launch->memory, block->shared, launch->shared_extent,
                                     .stack_bytes = code->program->stack_bytes};

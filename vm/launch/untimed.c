@@ -127,8 +127,9 @@ static Halt team_run_plainly(Runner *runner, Team *team) {
         if (!team->to_issue)
             team_begin_round(team);
         Warp *warp = &team->block->warps[lowest_lane(team->to_issue)];
-        if (!warp_step(runner, warp))
+        if (!warp_announce(runner, warp))
             return HALT_OBSERVER;
+        warp_step(runner, warp);
         runner->allowance--;
         team_note_issued(team, warp);
         if (warp->state == WARP_FAULTED)

@@ -40,6 +40,7 @@ struct Access {
     // No part of the model: vm/fastpath/ sets these when it knows them, and they are otherwise
     // zero.
     uint8_t *memory;  // Where `first` is kept, if every lane is in that one array.
+    uint16_t span;    // Every lane is within so many bytes from `first` on.
     bool consecutive; // All 32 lanes act, each just after the one before.
     bool uniform;     // Every lane that acts has the same address.
 };

@@ -3,7 +3,10 @@
 #include "vm/simt/barriers.h"
 
 static void count_running(Block *block) {
-    block->live_warps = block->running_warps = count_lanes(block_warps_in(block, WARP_RUNNING));
+    block->live_warps = 0;
+    for (uint32_t i = 0; i < block->launch->warps_per_block; i++)
+        block->live_warps += block->warps[i].state == WARP_RUNNING;
+    block->running_warps = block->live_warps;
 }
 
 void block_start(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle) {
@@ -31,7 +34,7 @@ void block_start(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle) {
 }
 
 void block_gather_output(Block *block) {
-    for (uint32_t i = 0; i < block->launch->warps_per_block; i++)
+    for (uint32_t i = 0; block->launch->code->prints && i < block->launch->warps_per_block; i++)
         log_move_output(&block->warps[i].log, &block->output);
 }
 
@@ -43,8 +46,9 @@ void block_note_barrier(Block *block) {
 void block_pass_barrier(Block *block) {
     NOTIFY(block->runner->observers, barrier, block);
     block_note_barrier(block);
-    FOR_EACH_WARP (index, block_warps_in(block, WARP_AT_BARRIER))
-        barriers_release(&block->warps[index]);
+    for (uint32_t i = 0; i < block->launch->warps_per_block; i++)
+        if (block->warps[i].state == WARP_AT_BARRIER)
+            barriers_release(&block->warps[i]);
     count_running(block);
 }
 

@@ -7,26 +7,29 @@ LaneMask warp_acting_lanes(const Warp *warp) {
     return warp->top.lanes & (lanes_not_zero(warp_row(warp, op->guard)) ^ op->guard_flip);
 }
 
-bool warp_step(Runner *runner, Warp *warp) {
+void warp_step(Runner *runner, Warp *warp) {
     const Op *op = warp->top.pc;
     if (op->reads_clock)
         warp_set_clock(runner, warp);
-    LaneMask active = warp->top.lanes, acting = warp_acting_lanes(warp);
-
-    if (runner->observers->count > 0) {
-        bool accesses = op_touches_memory(op) && acting &&
-                        warp_resolve_access(runner, warp, op, acting) == WARP_LANES;
-        Issue issue = {runner->cycle, warp, op, active, acting, accesses ? &runner->access : NULL};
-        if (!observers_allow(runner->observers, &issue))
-            return false;
-    }
-
+    LaneMask acting = warp_acting_lanes(warp);
     // An instruction takes one issue however few lanes are active. That is the cost of divergence.
-    count_issues(&runner->counts, 1, count_lanes(active));
+    count_issues(&runner->counts, 1, count_lanes(warp->top.lanes));
     runner->access.mask = 0;
     if (!acting || op->execute(runner, warp, op, acting))
         warp_jump(warp, op + 1);
-    return true;
+}
+
+bool warp_announce(Runner *runner, Warp *warp) {
+    const Op *op = warp->top.pc;
+    if (runner->observers->count == 0)
+        return true;
+    if (op->reads_clock)
+        warp_set_clock(runner, warp);
+    Issue issue = {runner->cycle, warp, op, warp->top.lanes, warp_acting_lanes(warp), NULL};
+    if (op_touches_memory(op) && issue.acting &&
+        warp_resolve_access(runner, warp, op, issue.acting) == WARP_LANES)
+        issue.access = &runner->access;
+    return observers_allow(runner->observers, &issue);
 }
 
 static bool do_divide(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {

@@ -5,9 +5,11 @@
 
 #include "vm/simt/simt_stack.h"
 
-// Issues the instruction at the warp's pc. False if an observer stops it, so that it has not
-// issued.
-bool warp_step(Runner *runner, Warp *warp);
+// Issues the instruction at the warp's pc.
+void warp_step(Runner *runner, Warp *warp);
+// Call this first. It tells any debugger, checker or profiler, and gives false if one stops the
+// run.
+bool warp_announce(Runner *runner, Warp *warp);
 
 // What an instruction's `execute` is, from executors.def.
 Executor *executor_of(const Op *op);

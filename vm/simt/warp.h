@@ -38,7 +38,8 @@ typedef struct {
     uint64_t visible;       // The cycle from which every SM sees its stores.
     uint16_t slot;          // Its number among the warps of its SM.
     uint8_t scheduler;
-    bool awaits_l2; // Its next instruction needs a load whose time is not yet known.
+    bool awaits_l2;   // Its next instruction needs a load whose time is not yet known.
+    uint8_t shortcut; // For vm/fastpath/ alone.
 } WarpTiming;
 
 struct Warp {
@@ -50,8 +51,7 @@ struct Warp {
     WarpState state;
     LaneMask live;         // The lanes whose threads have not exited.
     LaneMask suspended;    // Those of them whose entry is blocked or has yielded.
-    uint16_t index;        // In its block.
-    uint16_t shortcut;     // For vm/fastpath/ alone.
+    uint32_t index;        // In its block.
     VEC(StackEntry) stack; // The entries under `top`, from the bottom up.
     uint32_t spins;        // Yielding branches taken since the warp last took one undivided.
     WarpMemory memory;

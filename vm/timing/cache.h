@@ -56,8 +56,7 @@ static inline CacheLine *cache_line_at(const Cache *cache, const CacheSet *set, 
 // The age of the first line from `age` on that has the mark; `ways` if none has.
 static inline uint32_t cache_next_marked(const Cache *cache, const CacheSet *set, uint8_t mark,
                                          uint32_t age) {
-    const uint8_t *found = memchr(set->marks + age, mark, cache->ways - age);
-    return found ? (uint32_t)(found - set->marks) : cache->ways;
+    return find_byte(set->marks, mark, age, cache->ways);
 }
 
 // The age of the line that a new one replaces. Ways that have never been used are taken first.

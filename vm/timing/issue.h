@@ -126,11 +126,13 @@ ALWAYS_INLINE void requeue_warp(Sm *sm, Scheduler *scheduler, Warp *warp, uint64
     scheduler_plan(scheduler, sm->memory_free);
 }
 
-// This is warp_step, or something with the same effect.
-typedef bool Stepper(Runner *runner, Warp *warp);
+// These are warp_announce and warp_step, or others with the same effect.
+typedef bool Announcer(Runner *runner, Warp *warp);
+typedef void Stepper(Runner *runner, Warp *warp);
 
 // One scheduler's turn, in a cycle in which it had planned to issue.
-ALWAYS_INLINE Halt take_turn(Sm *sm, Scheduler *scheduler, uint64_t now, Stepper *step) {
+ALWAYS_INLINE Halt take_turn(Sm *sm, Scheduler *scheduler, uint64_t now, Announcer *announce,
+                             Stepper *step) {
     if (sm->memory_free > now && scheduler->own_cycle > now) { // Another has taken the memory unit.
         scheduler->next_cycle = min_u64(scheduler->own_cycle, sm->memory_free);
         return HALT_NONE;
@@ -148,10 +150,11 @@ ALWAYS_INLINE Halt take_turn(Sm *sm, Scheduler *scheduler, uint64_t now, Stepper
     const Op *op = warp->top.pc;
     LaneMask active = warp->top.lanes;
     runner->cycle = now;
-    if (!step(runner, warp))
+    if (!announce(runner, warp))
         return HALT_OBSERVER;
     runner->allowance--;
     dequeue_warp(sm, scheduler, rank, now);
+    step(runner, warp);
     if (warp->state == WARP_FAULTED)
         return HALT_FAULT;
 
@@ -169,7 +172,7 @@ ALWAYS_INLINE Halt take_turn(Sm *sm, Scheduler *scheduler, uint64_t now, Stepper
 
 // For each cycle in which something happens, gives each scheduler its turn. The middle loop stays
 // with consecutive cycles, and the outer one leaps to the next in which a warp is ready.
-ALWAYS_INLINE Halt sm_run_with(Sm *sm, uint64_t until, Stepper *step) {
+ALWAYS_INLINE Halt sm_run_with(Sm *sm, uint64_t until, Announcer *announce, Stepper *step) {
     // A barrier opens as a cycle ends, so that is done even if the next cycle is not.
     for (uint64_t now, soonest; (now = sm->next_cycle) < until || sm->releasing.count > 0;) {
         if (now == sm->next_change) {
@@ -180,7 +183,9 @@ ALWAYS_INLINE Halt sm_run_with(Sm *sm, uint64_t until, Stepper *step) {
             soonest = NEVER;
             Scheduler *const first = sm->first_scheduler, *scheduler = first;
             do {
-                Halt halt = scheduler->next_cycle <= now ? take_turn(sm, scheduler, now, step) : 0;
+                Halt halt = scheduler->next_cycle <= now
+                                ? take_turn(sm, scheduler, now, announce, step)
+                                : 0;
                 if (halt != HALT_NONE) {
                     sm->next_cycle = now;
                     return halt;

@@ -2,7 +2,7 @@
 #include "vm/timing/issue.h"
 
 Halt sm_run(Sm *sm, uint64_t until) {
-    return sm_run_with(sm, until, warp_step);
+    return sm_run_with(sm, until, warp_announce, warp_step);
 }
 
 void sm_expect_block(Sm *sm, Block *place, uint64_t nth, uint64_t cycle) {

@@ -14,7 +14,7 @@ def main(manual, folder):
         if re.search(r"RUN:.*cases\.py", text):
             for case in read_cases(path):
                 typed.setdefault(case.name, set()).add(case.types[0])
-        elif path.endswith((".s", "mma.test")):
+        elif path.endswith((".s", "mma.py")):
             used.update(re.findall(r"[\w.]+", re.sub(r';.*|".*?"', "", text)))
 
     with open(manual) as file:
