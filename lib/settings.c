@@ -34,7 +34,7 @@ const Option machine_options[] = {
     {0},
 };
 
-const Option engine_options[] = {
+const Option device_options[] = {
     {OPTION(Settings, input_path, TEXT, "--stdin", "FILE"),
      .help = "The input that simt/runtime.s reads. FILE may be - for standard input."},
     {OPTION(Settings, fast, FLAG, "--fast", NULL),

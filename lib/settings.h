@@ -27,7 +27,7 @@ typedef struct {
 } Settings;
 
 // Each of these tables fills part of a Settings.
-extern const Option assembler_options[], program_options[], machine_options[], engine_options[],
+extern const Option assembler_options[], program_options[], machine_options[], device_options[],
     limit_options[];
 
 // The rows of an OptionGroup array, for a Settings at `offset` in a command's structure.
@@ -37,14 +37,14 @@ extern const Option assembler_options[], program_options[], machine_options[], e
 #define SETTINGS_GROUPS(offset)                   \
     PROGRAM_GROUP(offset),                        \
     {"The machine", machine_options, offset},     \
-    {"Running", engine_options, offset},          \
+    {"Running", device_options, offset},          \
     {"Limits", limit_options, offset},            \
     ASSEMBLER_GROUP(offset)
 // clang-format on
 
 // The caller adds where the output goes.
 DeviceOptions settings_device_options(const Settings *settings);
-// Gives a new engine the checker that the settings ask for. NULL if they ask for none.
+// Gives a new device the checker that the settings ask for. NULL if they ask for none.
 Checker *settings_attach_checker(const Settings *settings, Pool *pool, Device *device,
                                  const Program *program);
 

@@ -61,7 +61,7 @@ install: $(BUILD)/simt $(addprefix $(BUILD)/public/,libsimt.a $(SHARED) simt.1 s
 	    'Description: Assemble, run and time programs for a small GPU' 'Version: $(VERSION)' \
 	    'Cflags: -I$${prefix}/include' 'Libs: -L$${prefix}/lib -Wl,-rpath,$${prefix}/lib -lsimt' \
 	    'Libs.private: $(LIB_LIBS) -pthread' > "$(INSTALLED)/lib/pkgconfig/simt.pc"
-	cp -R README.md CONTRIBUTING.md LICENSE docs examples "$(INSTALLED)/share/doc/simt"
+	cp -R README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs examples "$(INSTALLED)/share/doc/simt"
 	cp -R tools/editors/vim tools/editors/vscode "$(INSTALLED)/share/doc/simt/editors"
 	chmod -R a+rX "$(INSTALLED)/lib/pkgconfig/simt.pc" "$(INSTALLED)/share/doc/simt"
 

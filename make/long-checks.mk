@@ -12,7 +12,7 @@ accuracy: $(BUILD)/test-bin/special-accuracy
 fidelity: $(BUILD)/simt
 	python3 test/fidelity/Inputs/fidelity.py --simt $(BUILD)/simt $(FIDELITY_FLAGS)
 
-# Compares the timing engine with the slow model in test/vm/reference, on far more programs than the
+# Compares the timing model with the slow one in test/oracles, on far more programs than the
 # tests do. `make reference REFERENCE_SEEDS='5000 100'` takes others: 100 from seed 5000.
 
 REFERENCE_SEEDS ?= 1000 1000

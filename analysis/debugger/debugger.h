@@ -146,7 +146,7 @@ typedef struct {
 } Debugger;
 
 // It pauses before the first instruction. Close it before freeing the device.
-Debugger *debugger_open(Pool *pool, DebugTarget target);
+Debugger *debugger_open(Pool *parent, DebugTarget target);
 void debugger_close(Debugger *debugger);
 
 // Looking (debugger.c).

@@ -13,7 +13,7 @@ typedef struct {
     const Allocation *allocation;
     size_t name_count; // Of the names that its instructions use. A .var may mention others.
     Map visible;       // From a name to 1 + the index of the variable that it means, or to 0.
-    IndexList hidden;  // For each variable, what `visible` had for its name before it.
+    uint32_t *hidden;  // For each variable, what `visible` had for its name before it.
 } Lister;
 
 // Replaces a %name or a .local with its home. False if there is none, so the place has no value.
@@ -22,12 +22,12 @@ static bool find_home(const Lister *lister, Location at, uint64_t words, Operand
     const NamedFunction *named = &lister->body->function;
     if (operand->kind == OPERAND_REGISTER && operand->index != REGISTER_SP && allocation) {
         report_error(lister->as, at, "this function uses named registers, and not numbered ones");
-    } else if (operand->kind == OPERAND_LOCAL) {
+    } else if (operand->kind == OPERAND_LOCAL && allocation) {
         operand->index += (uint32_t)(allocation->homes.count - named->locals.count);
         return allocation->homes.count > 0;
     } else if (operand->kind == OPERAND_NAME) {
         const Name *name = &named->names.items[operand->index];
-        if (operand->index >= lister->name_count) {
+        if (!allocation || operand->index >= lister->name_count) {
             if (!at.line->file->is_translated)
                 report_warning(lister->as, at, "no instruction of this function uses %s",
                                name->name);
@@ -103,7 +103,7 @@ static void read_line(Lister *lister, const VarSyntax *line) {
         if (!read_source_type(lister->as, &line->type, &variable.type))
             variable.type = (SourceType){0};
         VEC_PUSH(lister->as->program->pool, &function->variables, variable);
-        VEC_PUSH(lister->visible.pool, &lister->hidden, number);
+        lister->hidden[function->variables.count - 1] = number;
         number = (uint32_t)function->variables.count;
     } else if (!number) {
         report_error(lister->as, name->at, "there is no variable '%s' here", name->text);
@@ -114,7 +114,7 @@ static void read_line(Lister *lister, const VarSyntax *line) {
     SourceVariable *variable = &function->variables.items[number - 1];
     if (line->is_end) {
         variable->end = at;
-        number = lister->hidden.items[number - 1];
+        number = lister->hidden[number - 1];
     } else {
         add_place(lister, variable, line->place, at);
     }
@@ -129,7 +129,7 @@ static void join_repeats(Lister *lister) {
     SourceVariable *variables = function->variables.items;
     size_t kept = 0;
     for (size_t i = 0; i < function->variables.count; i++) {
-        uint32_t hidden = lister->hidden.items[i];
+        uint32_t hidden = lister->hidden[i];
         SourceVariable *outer = hidden ? &variables[moved_to[hidden - 1]] : NULL;
         if (!outer || variables[i].end <= function->end ||
             !source_type_equal(&outer->type, &variables[i].type)) {
@@ -151,7 +151,8 @@ void emit_source_variables(Body *body, Function *function, const Allocation *all
                      function,
                      allocation,
                      body->function.names.count,
-                     .visible.pool = body->function.pool};
+                     .visible.pool = body->function.pool,
+                     .hidden = NEW_ARRAY(body->function.pool, uint32_t, body->syntax->vars.count)};
     body->as->function_scope = body->syntax->scope;
     VEC_FOR_EACH (line, &body->syntax->vars)
         read_line(&lister, line);

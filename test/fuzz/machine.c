@@ -1,4 +1,4 @@
-// Fuzzes the readers of YAML and of machine files, and the engine on each machine that they accept.
+// Fuzzes the readers of YAML and of machine files, and the device on each machine that they accept.
 #include "lib/simt.h"
 #include "test/fuzz/fuzz.h"
 #include "test/fuzz/mutate_text.h"

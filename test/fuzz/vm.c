@@ -1,4 +1,4 @@
-// Fuzzes the engine, on any source or binary that loads: once timed, and once with --fast.
+// Fuzzes the device, on any source or binary that loads: once timed, and once with --fast.
 #include "lib/simt.h"
 #include "test/fuzz/fuzz.h"
 #include "test/fuzz/mutate_text.h"

@@ -1,10 +1,10 @@
 // One run of a program from the command line: the steps that run, debug and profile share.
 //
 //     session_open     reads the machine and the program, and checks the output files
-//     session_start    makes the engine, to which the caller may add observers
+//     session_start    makes the device, to which the caller may add observers
 //     session_run      runs it to its end
 //     session_finish   reports, and writes the output files
-//     session_close    stops the engine's threads, whatever happened before
+//     session_close    stops the device's threads, whatever happened before
 #ifndef TOOLS_SESSION_SESSION_H
 #define TOOLS_SESSION_SESSION_H
 

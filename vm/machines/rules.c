@@ -22,7 +22,7 @@ static bool check_sync_within(Loader *loader, const char *path, const char *what
     return false;
 }
 
-// The engine runs each SM alone for sync_cycles, so nothing may reach another SM sooner.
+// The device runs each SM alone for sync_cycles, so nothing may reach another SM sooner.
 static void check_sync(Loader *loader) {
     static const char *const delays[] = {"dispatch_cycles", "l2.latency", "dram.latency",
                                          "host.latency", "peer.latency"};

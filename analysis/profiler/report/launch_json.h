@@ -6,6 +6,6 @@
 #include "support/json.h"
 
 // What a profile adds to a launch in --json: `lines`, `loc_lines`, `stalls` and `limits`.
-json_t *profile_launch_json(Pool *pool, const Profile *profile, size_t launch);
+json_t *profile_launch_json(Pool *parent, const Profile *profile, size_t number);
 
 #endif

@@ -119,7 +119,7 @@ static void keep_output(void *context, const char *bytes, size_t length) {
     text_append(context, bytes, length);
 }
 
-// The engine's last hint may name an option that lifts a limit, which is no help to a student.
+// The device's last hint may name an option that lifts a limit, which is no help to a student.
 static void add_without_advice(Text *message, const char *report) {
     const char *advice = strstr(report, " changes the limit\n");
     if (!advice) {
