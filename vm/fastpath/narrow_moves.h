@@ -4,25 +4,26 @@
 
 #include "vm/memory/access.h"
 
-// It is compiled for each size, so that a lane takes one of the host's loads or stores.
-ALWAYS_INLINE void move_pieces(const Access *access, unsigned bytes, Row *loaded,
-                               const Row *stored) {
+// These are compiled for each size, so that a lane takes one of the host's loads or stores.
+ALWAYS_INLINE void load_pieces(const Access *access, unsigned bytes, Row *d) {
+    const uint8_t *memory = access->memory;
+    int64_t first = access->first;
+    FOR_EACH_LANE (lane, access->mask)
+        d->lane[lane] = read_piece(memory + (access->address.lane[lane] - first), bytes);
+}
+
+ALWAYS_INLINE void store_pieces(const Access *access, unsigned bytes, const Row *a) {
     uint8_t *memory = access->memory;
     int64_t first = access->first;
-    FOR_EACH_LANE (lane, access->mask) {
-        uint8_t *piece = memory + (access->address.lane[lane] - first);
-        if (loaded)
-            loaded->lane[lane] = read_piece(piece, bytes);
-        else
-            write_piece(piece, bytes, stored->lane[lane]);
-    }
+    FOR_EACH_LANE (lane, access->mask)
+        write_piece(memory + (access->address.lane[lane] - first), bytes, a->lane[lane]);
 }
 
 static inline void load_narrow(const Access *access, const Instruction *instruction, Row *d) {
     if (access->bytes == 1)
-        move_pieces(access, 1, d, NULL);
+        load_pieces(access, 1, d);
     else
-        move_pieces(access, 2, d, NULL);
+        load_pieces(access, 2, d);
     access_extend(instruction, access->mask, d);
 }
 
@@ -35,11 +36,11 @@ static inline void store_in_one_array(const GlobalMemory *globals, const Access 
     if (access->bytes == 4 && access->consecutive)
         memcpy(access->memory, a, sizeof *a);
     else if (access->bytes == 4)
-        move_pieces(access, 4, NULL, a);
+        store_pieces(access, 4, a);
     else if (access->bytes == 2)
-        move_pieces(access, 2, NULL, a);
+        store_pieces(access, 2, a);
     else
-        move_pieces(access, 1, NULL, a);
+        store_pieces(access, 1, a);
 }
 
 #endif

@@ -24,8 +24,10 @@ static void add_place(const Grid *grid, Sm *sm, Arena *arena) {
     uint64_t *scoreboards = arena_alloc(arena, entries * launch->warps_per_block, sizeof(uint64_t));
     for (uint32_t i = 0; i < launch->warps_per_block; i++) {
         uint32_t slot = block->place * launch->warps_per_block + i;
-        block->warps[i].timing = (WarpTiming){scoreboards + i * entries, .slot = slot,
-                                              .scheduler = (uint8_t)(slot % sm->scheduler_count)};
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): every machine has a scheduler.
+        uint8_t scheduler = (uint8_t)(slot % sm->scheduler_count);
+        block->warps[i].timing =
+            (WarpTiming){scoreboards + i * entries, .slot = slot, .scheduler = scheduler};
         sm->warps[slot] = &block->warps[i];
     }
 }

@@ -95,8 +95,8 @@ static void pick_team(Dealer *dealer) {
     }
     for (WarpMask running = block_warps_in(team->block, WARP_RUNNING); !team->warps;) {
         uint32_t end = (uint32_t)min_u64(dealer->next_warp + size, count);
-        team->warps =
-            running & (WarpMask)((UINT64_C(1) << end) - (UINT64_C(1) << dealer->next_warp));
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): both are 32 at most.
+        team->warps = running & (WarpMask)((1ULL << end) - (1ULL << dealer->next_warp));
         dealer->next_warp = end == count ? 0 : end;
     }
 }

@@ -64,9 +64,9 @@ static bool is_students_copy(const Text *yaml) {
 static bool check_replacements(Pool *pool, const ExportFiles *files, const StringList *paths,
                                Diagnostics *diagnostics) {
     Text earlier = {.pool = pool};
-    bool has_copy =
-        !file_read(paths->items[0], YAML_MAX_BYTES, &earlier) && is_students_copy(&earlier);
-    for (size_t i = 0; i < files->count; i++) {
+    bool has_copy = paths->count > 0 && !file_read(paths->items[0], YAML_MAX_BYTES, &earlier) &&
+                    is_students_copy(&earlier);
+    for (size_t i = 0; i < paths->count; i++) {
         const ExportFile *file = &files->items[i];
         Text old = {.pool = pool}, name = {.pool = pool};
         yaml_write(node_of_text(pool, NO_SPAN, file->name), &name);

@@ -50,9 +50,10 @@ bool export_starter(Pool *pool, const char *place, bool is_for_compilers, Text *
     bool is_file = ends_with(place, ".yaml") || ends_with(place, ".yml");
     const char *folder = is_file ? path_folder(pool, place) : place;
     ExportFiles files = {0};
-    for (const StarterFile *file = is_for_compilers ? compiler_files : kernel_files; file->name;
-         file++) {
-        const char *name = is_file && files.count == 0 ? path_name(place) : file->name;
+    const StarterFile *starter = is_for_compilers ? compiler_files : kernel_files;
+    const char *yaml_name = is_file ? path_name(place) : starter[0].name;
+    for (const StarterFile *file = starter; file->name; file++) {
+        const char *name = file == starter ? yaml_name : file->name;
         VEC_PUSH(pool, &files,
                  (ExportFile){name, {.pool = pool}, starts_with(file->contents, "#!")});
         text_add(&VEC_LAST(&files)->contents, file->contents);
@@ -67,8 +68,8 @@ bool export_starter(Pool *pool, const char *place, bool is_for_compilers, Text *
     }
     if (!export_write(pool, &files, folder, diagnostics))
         return false;
-    const char *assignment = shell_word(pool, path_join(pool, folder, files.items[0].name));
-    const char *reference = shell_word(pool, path_join(pool, folder, files.items[1].name));
+    const char *assignment = shell_word(pool, path_join(pool, folder, yaml_name));
+    const char *reference = shell_word(pool, path_join(pool, folder, starter[1].name));
     text_printf(advice, "Wrote %s%s and %s. To try them:\n  simt grade %s %s\n", assignment,
                 is_for_compilers ? ", its programs" : "", reference, assignment,
                 is_for_compilers ? shell_word(pool, path_join(pool, folder, "compiler"))

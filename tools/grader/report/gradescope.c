@@ -48,15 +48,16 @@ static void add_subtotals(const Submission *submission, Text *text) {
     }
 }
 
-static const char *overview(Pool *pool, const Results *results, bool has_errors) {
+static const char *overview(Pool *pool, const Results *results, const Submission *only,
+                            bool has_errors) {
     Text text = {.pool = pool};
     text_printf(&text, "%s, graded by simt %s on the machine %s.", results->assignment,
                 results->version, results->machine);
     if (results->sandbox[0] && strcmp(results->sandbox, "bubblewrap") != 0)
         text_printf(&text, "\nBuilds ran without bubblewrap, in the fallback sandbox '%s'.",
                     results->sandbox);
-    if (results->submissions.count == 1)
-        add_subtotals(results->submissions.items, &text);
+    if (only)
+        add_subtotals(only, &text);
     if (has_errors)
         text_add(&text, "\nSome tests could not be graded, so this score is not final. Please tell "
                         "your instructor.");
@@ -79,7 +80,7 @@ void report_gradescope(const Results *results, Text *text) {
         }
     }
     json_put(&object, "score", json_points(score));
-    json_put(&object, "output", json_text(overview(pool, results, has_errors)));
+    json_put(&object, "output", json_text(overview(pool, results, only, has_errors)));
     json_put(&object, "output_format", json_text("text"));
     json_put(&object, "test_output_format", json_text("text"));
     json_put(&object, "test_name_format", json_text("text"));

@@ -127,12 +127,14 @@ uint64_t host_peak_bytes(const struct rusage *usage) {
 
 // The loader keeps this list for debuggers, and the program's dynamic section points to it.
 StringList host_own_libraries(Pool *pool) {
-    extern ElfW(Dyn) _DYNAMIC[] __attribute__((weak)); // NOLINT(bugprone-reserved-identifier)
+    // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-redundant-declaration)
+    extern ElfW(Dyn) _DYNAMIC[] __attribute__((weak)); // A static program has none.
     StringList paths = {0};
     for (const ElfW(Dyn) *entry = _DYNAMIC; entry && entry->d_tag != DT_NULL; entry++) {
-        const struct r_debug *loader = entry->d_tag == DT_DEBUG
-                                           ? (const void *)entry->d_un.d_ptr
-                                           : NULL; // NOLINT(performance-no-int-to-ptr)
+        if (entry->d_tag != DT_DEBUG)
+            continue;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): ELF keeps the address as a number.
+        const struct r_debug *loader = (const void *)entry->d_un.d_ptr;
         for (const struct link_map *map = loader ? loader->r_map : NULL; map; map = map->l_next)
             if (strchr(map->l_name, '/'))
                 VEC_PUSH(pool, &paths, map->l_name);
