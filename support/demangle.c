@@ -2,6 +2,8 @@
 // programmer would.
 #include "support/demangle.h"
 
+#include "support/strings.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,10 +17,6 @@ char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *stat
 // libstdc++ decodes nothing longer. A back reference repeats an earlier part of the symbol, so a
 // few dozen can stand for gigabytes of text. Past either limit, template arguments show as `<...>`.
 enum { MAX_LENGTH = 1024, MAX_REPEATS = 24, REPEATS_OF_A_PACK = 8 };
-
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static bool follows(const char *start, const char *at, const char *word) {
     return (size_t)(at - start) >= strlen(word) && starts_with(at - strlen(word), word);
@@ -181,8 +179,9 @@ static const char *only_exact_match(const PlainName *search) {
 const char *plain_name_choose(const PlainName *search, Span span, Diagnostics *diagnostics) {
     if (search->matches.count <= 1)
         return search->matches.count == 1 ? search->matches.items[0] : NULL;
-    if (only_exact_match(search))
-        return only_exact_match(search);
+    const char *exact = only_exact_match(search);
+    if (exact)
+        return exact;
     diag_error(diagnostics, span, "'%s' could mean any of %zu C++ names", search->name,
                search->matches.count);
     VEC_FOR_EACH (match, &search->matches)

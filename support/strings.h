@@ -12,6 +12,8 @@ static inline bool starts_with(const char *string, const char *start) {
 bool ends_with(const char *string, const char *end);
 // Cuts the spaces from both ends.
 char *trim(char *string);
+// What follows the last slash.
+const char *path_name(const char *path);
 // For qsort, on an array of strings.
 int compare_strings(const void *left, const void *right);
 

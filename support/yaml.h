@@ -37,10 +37,6 @@ const YamlNode *yaml_find(const YamlNode *map, const char *key);
 
 bool yaml_expect(const YamlNode *node, const char *what, YamlKind kind, Diagnostics *diagnostics);
 
-// A map with no keys but these. The list ends with NULL.
-bool yaml_check_keys(const YamlNode *node, const char *what, const char *const *keys,
-                     Diagnostics *diagnostics);
-
 // Text without a zero byte in it.
 bool yaml_text(const YamlNode *node, const char *what, const char **value,
                Diagnostics *diagnostics);

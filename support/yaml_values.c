@@ -50,38 +50,20 @@ static unsigned index_among(const char *word, const char *const *words) {
     return index;
 }
 
-static const char *listed(Pool *pool, const char *const *words, const char *last_joint) {
+static const char *listed(Pool *pool, const char *const *words) {
     size_t count = 0;
     while (words[count])
         count++;
     Text text = {.pool = pool};
-    text_add_list(&text, words, count, last_joint);
+    text_add_list(&text, words, count, " or ");
     return text_string(&text);
 }
 
-static bool suggest_among(const char *word, const char *const *words, Diagnostics *diagnostics) {
+static void suggest_among(const char *word, const char *const *words, Diagnostics *diagnostics) {
     Suggestion near = {.word = word};
     for (; *words; words++)
         suggestion_offer(&near, *words);
-    return diag_suggest(diagnostics, &near);
-}
-
-bool yaml_check_keys(const YamlNode *node, const char *what, const char *const *keys,
-                     Diagnostics *diagnostics) {
-    if (!yaml_expect(node, what, YAML_MAP, diagnostics))
-        return false;
-    bool known = true;
-    VEC_FOR_EACH (entry, &node->entries) {
-        const char *key = entry->key->text;
-        if (keys[index_among(key, keys)])
-            continue;
-        known = false;
-        diag_error(diagnostics, entry->key->span, "unknown key '%s' in %s", key, what);
-        if (!suggest_among(key, keys, diagnostics))
-            diag_hint(diagnostics, "the keys are %s",
-                      listed(diagnostics->text.pool, keys, " and "));
-    }
-    return known;
+    diag_suggest(diagnostics, &near);
 }
 
 bool yaml_text(const YamlNode *node, const char *what, const char **value,
@@ -114,7 +96,7 @@ bool yaml_choice(const YamlNode *node, const char *what, const char *const *word
         *value = index;
         return true;
     }
-    refuse(node, what, listed(diagnostics->text.pool, words, " or "), diagnostics);
+    refuse(node, what, listed(diagnostics->text.pool, words), diagnostics);
     suggest_among(node->text, words, diagnostics);
     return false;
 }

@@ -1,5 +1,6 @@
 #include "tools/common/output_file.h"
 
+#include "support/strings.h"
 #include "tools/common/console.h"
 #include "tools/common/paths.h"
 

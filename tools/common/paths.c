@@ -18,11 +18,6 @@ const char *path_folder(Pool *pool, const char *path) {
     return !slash ? "." : slash == path ? "/" : pool_copy(pool, path, (size_t)(slash - path));
 }
 
-const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 const char *path_real(Pool *pool, const char *path) {
     char real[PATH_MAX];
     return realpath(path, real) ? pool_string(pool, real) : NULL;

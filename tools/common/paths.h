@@ -8,8 +8,6 @@
 const char *path_join(Pool *pool, const char *folder, const char *name);
 // "." if the path names no folder.
 const char *path_folder(Pool *pool, const char *path);
-// What follows the last slash.
-const char *path_name(const char *path);
 // Absolute, with links resolved. NULL if there is no such file.
 const char *path_real(Pool *pool, const char *path);
 // Whether `path` is `folder` or lies under it. Both must be real paths.

@@ -1,5 +1,6 @@
 #include "tools/grader/attempt.h"
 
+#include "support/strings.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
 #include "tools/grader/base/regexp.h"

@@ -1,5 +1,6 @@
 #include "tools/grader/build.h"
 
+#include "support/strings.h"
 #include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"

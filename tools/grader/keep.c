@@ -1,6 +1,7 @@
 #include "tools/grader/keep.h"
 
 #include "isa/spelling.h"
+#include "support/strings.h"
 #include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"

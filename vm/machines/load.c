@@ -1,6 +1,8 @@
 // Builds a machine in layers: its bases, its own file, and then each --set.
 #include "vm/machines/loader.h"
 
+#include "support/strings.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -18,11 +20,6 @@ static void report_unknown_machine(Loader *loader, const char *name, Span span) 
         diag_hint(loader->diagnostics, "the built-in machines are %s", text_string(&names));
 }
 
-static const char *file_name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 // `from` is the `base:` that names the machine, if one does. A path is relative to that file.
 static const Source *open_machine(Loader *loader, const char *name, Span from) {
     const BuiltinMachine *builtin = machine_builtin(name);
@@ -30,7 +27,7 @@ static const Source *open_machine(Loader *loader, const char *name, Span from) {
         return source_new(loader->pool, name, builtin->yaml, builtin->length);
     const char *beside = from.source && name[0] != '/' ? from.source->name : "";
     const char *path =
-        pool_printf(loader->pool, "%.*s%s", (int)(file_name_of(beside) - beside), beside, name);
+        pool_printf(loader->pool, "%.*s%s", (int)(path_name(beside) - beside), beside, name);
     Text contents = {.pool = loader->pool};
     const char *problem = file_read_through(loader->reader, path, YAML_MAX_BYTES, &contents);
     if (!problem)
@@ -56,7 +53,7 @@ static bool check_format(Loader *loader, const YamlNode *node) {
 // A machine is not its base, so until it says otherwise it is named after its own file.
 static void name_after_file(Loader *loader, const char *path) {
     Machine *machine = loader->machine;
-    char *name = pool_string(loader->pool, file_name_of(path));
+    char *name = pool_string(loader->pool, path_name(path));
     char *dot = strrchr(name, '.');
     if (dot && dot != name)
         *dot = 0;

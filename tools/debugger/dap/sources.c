@@ -1,4 +1,5 @@
 // The program's files and instructions, as an editor names them.
+#include "support/strings.h"
 #include "tools/common/paths.h"
 #include "tools/debugger/dap/adapter.h"
 #include "tools/debugger/dap/uri.h"

@@ -3,6 +3,7 @@
 #include "tools/debugger/tui/screen.h"
 
 #include "analysis/debugger/views/views.h"
+#include "support/strings.h"
 #include "tools/common/paths.h"
 
 #include <inttypes.h>

@@ -1,6 +1,7 @@
 // Reads an assignment file from its top.
 #include "tools/grader/assignment/reader.h"
 
+#include "support/strings.h"
 #include "tools/common/paths.h"
 #include "tools/grader/base/digest.h"
 #include "tools/grader/results/results.h"

@@ -1,6 +1,7 @@
 // Reads `files`: the instructor's files that are laid over a submission.
 #include "tools/grader/assignment/reader.h"
 
+#include "support/strings.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
 #include "tools/grader/base/tree.h"

@@ -1,6 +1,7 @@
 // A `source` such as suite/*.k stands for a test for each file, with {stem} in its other keys.
 #include "tools/grader/assignment/reader.h"
 
+#include "support/strings.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
 

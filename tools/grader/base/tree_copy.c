@@ -1,6 +1,7 @@
 // Copies a submission or a build.
 #include "tools/grader/base/tree.h"
 
+#include "support/strings.h"
 #include "tools/common/output_file.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"

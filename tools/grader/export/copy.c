@@ -5,6 +5,7 @@
 #include "formats/data.h"
 #include "support/arith.h"
 #include "support/map.h"
+#include "support/strings.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
 #include "tools/grader/assignment/nodes.h"

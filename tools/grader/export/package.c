@@ -14,6 +14,7 @@
 enum { MAX_PROGRAM_BYTES = 1 << 28, DEFAULT_BUDGET_SECONDS = 540 };
 
 static const unsigned char run_script[] = {
+#include "support/strings.h"
 #include "tools/grader/export/run_autograder.in.inc"
     0};
 

@@ -19,6 +19,7 @@ static const unsigned char compiler_assignment[] = {
     0};
 
 static const unsigned char compiler_script[] = {
+#include "support/strings.h"
 #include "tools/grader/export/compiler.sh.in.inc"
     0};
 

@@ -2,6 +2,7 @@
 
 #include "support/arith.h"
 #include "support/map.h"
+#include "support/strings.h"
 #include "tools/common/paths.h"
 #include "tools/common/strings.h"
 #include "tools/grader/base/lists.h"

@@ -1,6 +1,7 @@
 #include "tools/grader/results/results.h"
 
 #include "support/map.h"
+#include "support/strings.h"
 #include "support/unicode.h"
 #include "tools/common/paths.h"
 #include "tools/grader/base/digest.h"

@@ -1,5 +1,6 @@
 #include "tools/grader/sandbox/enter.h"
 
+#include "support/strings.h"
 #include "tools/common/paths.h"
 #include "tools/grader/sandbox/host.h"
 #include "tools/grader/sandbox/mounts.h"
