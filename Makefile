@@ -54,8 +54,8 @@ KEEP_SCALARS := $(shell $(CC) -Werror -mno-stv -E -x c /dev/null >/dev/null 2>&1
 AVX512_FLAGS := $(AVX2_FLAGS) -mavx512f -mavx512dq -mavx512bw -mavx512vl
 
 # `#include "FILE.inc"` gives the bytes of FILE as the body of a C array.
-EMBEDDED := $(wildcard vm/machines/*.yaml asm/*/*.s asm/ptx/*/*.s) $(call find,tools,*.css) $(call find,tools,*.html) \
-    $(call find,tools/profile,*.js) $(call find,tools,*.in)
+EMBEDDED := $(wildcard vm/machines/*.yaml asm/*/*.s asm/ptx/*/*.s) $(call find,tools,*.in) \
+    $(wildcard $(addprefix analysis/profiler/page/*.,css html js))
 GENERATED_HEADERS := $(patsubst %.y,$(GEN)/%.tab.h,$(call find,$(LIB_FOLDERS) tools,*.y)) \
     $(EMBEDDED:%=$(GEN)/%.inc)
 

@@ -5,9 +5,9 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "max-len": ["error", { code: 100 }] } },
-  { ignores: ["tools/profile/page/**"], languageOptions: { globals: globals.node } },
+  { ignores: ["analysis/profiler/page/**"], languageOptions: { globals: globals.node } },
   {
-    files: ["tools/profile/page/**/*.js", "{bench,test/tools/profile,test/hosts/web}/**/*.mjs"],
+    files: ["analysis/profiler/page/*.js", "{bench,test/tools/profile,test/hosts/web}/**/*.mjs"],
     languageOptions: { globals: globals.browser },
     rules: {
       // Users' text must stay text.

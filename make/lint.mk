@@ -53,8 +53,8 @@ lint-types:
 
 # JavaScript has its types in JSDoc comments. Each tsconfig.json covers code for one host.
 lint-js: node-modules
-	for project in $(call find,tools test,tsconfig.json); do npx tsc -p $$project || exit; done
-	npx eslint --max-warnings 0 --no-error-on-unmatched-pattern tools test bench
+	for project in $(call find,analysis tools test,tsconfig.json); do npx tsc -p $$project || exit; done
+	npx eslint --max-warnings 0 --no-error-on-unmatched-pattern analysis tools test bench
 
 # SC2093 objects to an `exec` in a loop that takes the first match.
 lint-shell:

@@ -1,16 +1,15 @@
 // simt profile: run a program and show where its cycles went.
 #include "analysis/profiler/record/recorder.h"
 #include "analysis/profiler/report/launch_json.h"
+#include "analysis/profiler/report/page.h"
 #include "analysis/profiler/report/perfetto.h"
+#include "analysis/profiler/report/terminal.h"
 #include "support/words.h"
 #include "tools/common/console.h"
 #include "tools/common/output_file.h"
 #include "tools/profile/engines.h"
-#include "tools/profile/page.h"
+#include "tools/profile/lines_csv.h"
 #include "tools/profile/sweep.h"
-#include "tools/profile/terminal.h"
-
-enum { DEFAULT_LINES = 200 };
 
 typedef struct {
     SessionOptions session;
@@ -124,8 +123,8 @@ static json_t *extend_report(void *context, size_t launch) {
 static ExitStatus write_results(const Job *job) {
     const ProfileOptions *options = job->options;
     Text text = {.pool = job->invocation->pool};
-    terminal_write_profile(job->profile,
-                           options->lines.given ? options->lines.value : DEFAULT_LINES, &text);
+    terminal_write_profile(
+        job->profile, options->lines.given ? options->lines.value : DEFAULT_PROFILE_LINES, &text);
     if (job->profile->timeline)
         terminal_write_timeline(job->profile->timeline, &text);
     if (job->other.profile)

@@ -1,11 +1,11 @@
 // The results of a sweep: as a table, as CSV and as JSON.
 #include "analysis/profiler/report/measures.h"
+#include "analysis/profiler/report/page.h"
 #include "support/arith.h"
 #include "support/numeral.h"
+#include "support/table.h"
 #include "support/words.h"
 #include "tools/common/csv.h"
-#include "tools/common/table.h"
-#include "tools/profile/page.h"
 #include "tools/profile/sweep.h"
 
 #include <inttypes.h>

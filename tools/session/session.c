@@ -2,6 +2,7 @@
 
 #include "formats/data.h"
 #include "isa/runtime.h"
+#include "lib/summary.h"
 #include "support/arith.h"
 #include "support/strings.h"
 #include "tools/as/listing.h"
@@ -10,7 +11,6 @@
 #include "tools/common/console.h"
 #include "tools/common/operands.h"
 #include "tools/common/output_file.h"
-#include "tools/session/summary.h"
 #include "tools/session/whole.h"
 #include "vm/inspect.h"
 

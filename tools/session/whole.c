@@ -1,5 +1,6 @@
 #include "tools/session/whole.h"
 
+#include "lib/summary.h"
 #include "support/strings.h"
 #include "tools/as/listing.h"
 #include "tools/cc/compile.h"
@@ -11,7 +12,6 @@
 #include "tools/cuda/executable.h"
 #include "tools/cuda/process.h"
 #include "tools/cuda/server.h"
-#include "tools/session/summary.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-// The data that the page's scripts draw. tools/profile/page/data.d.ts describes it.
+// The data that the page's scripts draw. analysis/profiler/page/data.d.ts describes it.
 #ifndef ANALYSIS_PROFILER_REPORT_PAGE_DATA_H
 #define ANALYSIS_PROFILER_REPORT_PAGE_DATA_H
 

@@ -1,8 +1,8 @@
 // Running a job a slice at a time, so that the page can show progress and stop it.
 #include "hosts/web/engine/engine.h"
 
+#include "lib/summary.h"
 #include "tools/common/clock.h"
-#include "tools/session/summary.h"
 
 enum { SLICE_INSTRUCTIONS = 1 << 16 };
 

@@ -1,4 +1,4 @@
-#include "tools/session/summary.h"
+#include "lib/summary.h"
 
 #include "analysis/describe.h"
 #include "lib/statistics.h"

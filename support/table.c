@@ -1,4 +1,4 @@
-#include "tools/common/table.h"
+#include "support/table.h"
 
 #include "support/arith.h"
 #include "support/words.h"

@@ -1,6 +1,6 @@
 // Columns of text for a terminal.
-#ifndef TOOLS_COMMON_TABLE_H
-#define TOOLS_COMMON_TABLE_H
+#ifndef SUPPORT_TABLE_H
+#define SUPPORT_TABLE_H
 
 #include "support/text.h"
 #include "support/vec.h"

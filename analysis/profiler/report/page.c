@@ -1,41 +1,41 @@
-// Puts the files of page/ together around a profile's data.
-#include "tools/profile/page.h"
+// Puts the files of ../page/ together around a profile's data.
+#include "analysis/profiler/report/page.h"
 
 #include "analysis/profiler/report/measures.h"
 #include "analysis/profiler/report/page_data.h"
+#include "support/strings.h"
 #include "support/words.h"
-#include "tools/common/strings.h"
 
 #include <string.h>
 
 static const unsigned char skeleton[] = {
-#include "tools/profile/page/page.html.inc"
+#include "analysis/profiler/page/page.html.inc"
     0};
 
 static const unsigned char styles[] = {
-#include "tools/profile/page/page.css.inc"
+#include "analysis/profiler/page/page.css.inc"
     0};
 
 // The modules, each after those whose constants it uses.
 // clang-format off
 static const unsigned char scripts[] = {
-#include "tools/profile/page/dom.js.inc"
-#include "tools/profile/page/figures.js.inc"
-#include "tools/profile/page/states.js.inc"
-#include "tools/profile/page/plot.js.inc"
-#include "tools/profile/page/tracks.js.inc"
-#include "tools/profile/page/choice.js.inc"
-#include "tools/profile/page/overview.js.inc"
-#include "tools/profile/page/compare.js.inc"
-#include "tools/profile/page/source.js.inc"
-#include "tools/profile/page/timeline.js.inc"
-#include "tools/profile/page/lanes.js.inc"
-#include "tools/profile/page/access.js.inc"
-#include "tools/profile/page/blocks.js.inc"
-#include "tools/profile/page/engines.js.inc"
-#include "tools/profile/page/machine.js.inc"
-#include "tools/profile/page/roofline.js.inc"
-#include "tools/profile/page/main.js.inc"
+#include "analysis/profiler/page/dom.js.inc"
+#include "analysis/profiler/page/figures.js.inc"
+#include "analysis/profiler/page/states.js.inc"
+#include "analysis/profiler/page/plot.js.inc"
+#include "analysis/profiler/page/tracks.js.inc"
+#include "analysis/profiler/page/choice.js.inc"
+#include "analysis/profiler/page/overview.js.inc"
+#include "analysis/profiler/page/compare.js.inc"
+#include "analysis/profiler/page/source.js.inc"
+#include "analysis/profiler/page/timeline.js.inc"
+#include "analysis/profiler/page/lanes.js.inc"
+#include "analysis/profiler/page/access.js.inc"
+#include "analysis/profiler/page/blocks.js.inc"
+#include "analysis/profiler/page/engines.js.inc"
+#include "analysis/profiler/page/machine.js.inc"
+#include "analysis/profiler/page/roofline.js.inc"
+#include "analysis/profiler/page/main.js.inc"
     0};
 // clang-format on
 

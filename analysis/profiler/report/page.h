@@ -1,6 +1,6 @@
 // The HTML page: one file that holds its own styles, scripts and data.
-#ifndef TOOLS_PROFILE_PAGE_H
-#define TOOLS_PROFILE_PAGE_H
+#ifndef ANALYSIS_PROFILER_REPORT_PAGE_H
+#define ANALYSIS_PROFILER_REPORT_PAGE_H
 
 #include "analysis/profiler/profile.h"
 #include "support/json.h"

@@ -1,6 +1,6 @@
 // A run's figures, in words.
-#ifndef TOOLS_SESSION_SUMMARY_H
-#define TOOLS_SESSION_SUMMARY_H
+#ifndef LIB_SUMMARY_H
+#define LIB_SUMMARY_H
 
 #include "lib/report.h"
 
