@@ -112,3 +112,18 @@ void variable_name_element(const Variable *variable, uint64_t offset, Text *name
     for (unsigned i = 0; i < shown; i++)
         text_printf(name, "[%" PRIu64 "]", indexes[i]);
 }
+
+// Signs may differ, and a pointer to bytes may point to anything. A guess comes from how much the
+// kernel copies at a time, so it rules out only elements that are wider than that.
+bool parameter_may_point_to(const Parameter *pointer, Type element) {
+    Type wanted = pointer->type;
+    if (wanted == TYPE_U8 || wanted == TYPE_I8)
+        return true;
+    if (type_bytes(wanted) == 2 && element == TYPE_U16) // .npy files hold bf16 as bits.
+        return true;
+    if (pointer->type_is_guess)
+        return type_bytes(element) <= type_bytes(wanted);
+    if (type_table[wanted].is_float || type_table[element].is_float)
+        return element == wanted;
+    return type_bytes(element) == type_bytes(wanted);
+}

@@ -105,6 +105,9 @@ static inline Type parameter_value_type(const Parameter *parameter) {
     return !parameter->is_pointer ? parameter->type : parameter->is_a64 ? TYPE_U64 : TYPE_U32;
 }
 
+// Whether an array of such elements suits the pointer.
+bool parameter_may_point_to(const Parameter *pointer, Type element);
+
 // From .argument: one value that a host passes to a kernel, such as a struct. The kernel's next
 // parameters are taken from it, one at each offset.
 typedef struct {

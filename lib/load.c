@@ -3,6 +3,7 @@
 #include "isa/binary.h"
 #include "isa/runtime.h"
 #include "support/demangle.h"
+#include "support/strings.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -72,6 +73,38 @@ static AssembleOptions assemble_options(Pool *pool, const Settings *settings) {
         .option_folder = settings->option_folder,
         .reader = settings->reader,
     };
+}
+
+static bool is_compiled_cuda(const Input *input) {
+    return ends_with(input->name, ".cu.ptx");
+}
+
+// Whether -D would accept it in a program that defines no name but those in `earlier`.
+static bool is_expression(Pool *parent, const SourceList *earlier, const Source *define) {
+    Pool *pool = pool_new(parent);
+    AssembleOptions options = {0};
+    VEC_FOR_EACH (each, earlier)
+        VEC_PUSH(pool, &options.defines, *each);
+    VEC_PUSH(pool, &options.defines, define);
+    SourceList sources = {0};
+    VEC_PUSH(pool, &sources, source_new(pool, "", "", 0));
+    bool assembles = assemble(pool, &sources, &options, &(Diagnostics){.text.pool = pool}) != NULL;
+    pool_destroy(pool);
+    return assembles;
+}
+
+// A CUDA compiler was given the same definitions, and REAL=float means something only to it.
+static void drop_macros(Pool *pool, const InputList *inputs, SourceList *defines) {
+    SourceList kept = {0};
+    VEC_FOR_EACH (define, defines) {
+        const char *name = pool_copy(pool, (*define)->text, strcspn((*define)->text, "="));
+        bool is_in_assembly = false;
+        VEC_FOR_EACH (input, inputs)
+            is_in_assembly |= !is_compiled_cuda(input) && strstr(input->bytes, name);
+        if (is_in_assembly || is_expression(pool, &kept, *define))
+            VEC_PUSH(pool, &kept, *define);
+    }
+    *defines = kept;
 }
 
 static LoadResult check_binary_use(const InputList *inputs, const Input *binary,
@@ -145,8 +178,13 @@ LoadResult load_program(Pool *pool, const InputList *inputs, const Settings *set
             program = NULL;
     } else {
         SourceList sources = {0};
-        VEC_FOR_EACH (input, inputs)
+        bool has_cuda = false;
+        VEC_FOR_EACH (input, inputs) {
             VEC_PUSH(pool, &sources, source_new(pool, input->name, input->bytes, input->length));
+            has_cuda |= is_compiled_cuda(input);
+        }
+        if (has_cuda)
+            drop_macros(pool, inputs, &options.defines);
         program = assemble(pool, &sources, &options, diagnostics);
     }
     loaded->program = program;
@@ -154,6 +192,14 @@ LoadResult load_program(Pool *pool, const InputList *inputs, const Settings *set
         !load_input(pool, settings, loaded, diagnostics))
         return LOAD_BAD_FILE;
     return program ? LOAD_OK : settings_at_fault ? LOAD_BAD_SETTING : LOAD_BAD_FILE;
+}
+
+void shorten_file_names(Program *program, const char *folder) {
+    VEC_FOR_EACH (file, &program->files) {
+        Source *renamed = pool_copy(program->pool, *file, sizeof **file);
+        renamed->name = path_from_folder(folder, renamed->name);
+        *file = renamed;
+    }
 }
 
 void warn_if_nothing_is_launched(const Program *program, Diagnostics *diagnostics) {

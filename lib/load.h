@@ -33,6 +33,8 @@ typedef struct {
 // The inputs are one binary, or any number of sources.
 LoadResult load_program(Pool *pool, const InputList *inputs, const Settings *settings,
                         Loaded *loaded, Diagnostics *diagnostics);
+// A CUDA compiler gives its sources their whole paths. This names those under `folder` from there.
+void shorten_file_names(Program *program, const char *folder);
 // PTX has no launches, so forgetting --launch is an easy mistake.
 void warn_if_nothing_is_launched(const Program *program, Diagnostics *diagnostics);
 LoadResult load_machine(Pool *pool, const Settings *settings, Machine *machine,

@@ -124,7 +124,7 @@ void run_write_json(const Run *run, MoreJson *more, void *context, Text *text) {
     text_truncate(text, text->length - strlen("\n}\n"));
     text_add(text, ",\n  \"launches\": [");
     Text piece = {.pool = text->pool};
-    size_t count = run_has_host(run) ? device_launch_count(run->device) : 1;
+    size_t count = run_launch_count(run);
     for (size_t i = 0; i < count; i++) {
         json_t *additions = more ? more(context, i) : json_object(), *launch = launch_json(run, i);
         json_merge(&launch, additions);

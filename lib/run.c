@@ -49,7 +49,20 @@ void run_hand_over_files(const Run *run, Program *program) {
                        &variable->initial);
 }
 
+size_t run_launch_count(const Run *run) {
+    return run_has_host(run) ? device_launch_count(run->device) : 1;
+}
+
+Moment run_length(const Run *run) {
+    if (run_has_host(run))
+        return device_now(run->device);
+    LaunchStatistics launch = run_launch_statistics(run, 0);
+    return (Moment){launch.cycles, launch.counts.warp_instructions};
+}
+
 LaunchStatistics run_launch_statistics(const Run *run, size_t launch) {
+    if (run->kept)
+        return run->kept->statistics;
     if (run->launches && launch + 1 < device_launch_count(run->device))
         return run->launches->items[launch];
     return run->script ? script_launch_statistics(run->script, launch)

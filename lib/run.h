@@ -9,6 +9,14 @@
 
 typedef VEC(LaunchStatistics) LaunchList;
 
+// All that a run of one launch would ask its device and its checker, kept so that it can outlast
+// the device.
+typedef struct {
+    LaunchStatistics statistics;
+    bool estimates; // The device has --estimate.
+    bool was_checked;
+} KeptLaunch;
+
 typedef struct {
     const Program *program;
     const Machine *machine;
@@ -25,9 +33,10 @@ typedef struct {
     unsigned misuses; // Of CUDA's runtime. They count as findings.
     bool has_exit_code;
     int32_t exit_code;
+    const KeptLaunch *kept; // If not NULL, there is no device.
 } Run;
 
-// If not, the run is only the device's latest launch.
+// If not, the run is only one launch: the kept one, or else the device's latest.
 static inline bool run_has_host(const Run *run) {
     return run->script || run->launches;
 }
@@ -42,6 +51,9 @@ bool run_start(Run *run, Pool *pool, const DeviceOptions *options, Diagnostics *
 void run_withhold_files(Program *program);
 void run_hand_over_files(const Run *run, Program *program);
 
+// How many launches have begun, and the cycles and instructions that they have taken.
+size_t run_launch_count(const Run *run);
+Moment run_length(const Run *run);
 // Of a launch that has begun. The last may be unfinished, and is counted up to now.
 LaunchStatistics run_launch_statistics(const Run *run, size_t launch);
 // The bytes of a global. They hold every store that has issued once the run has ended. NULL if the

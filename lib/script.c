@@ -15,9 +15,14 @@ struct ScriptHost {
     uint32_t exit_variable;
 };
 
-static void print_slice(const ScriptHost *script, const Slice *slice) {
-    const Program *program = module_program(script->module);
+void module_format_slice(const Device *device, const Module *module, const Slice *slice,
+                         Text *text) {
+    const Program *program = module_program(module);
     const Variable *global = &program->variables.items[slice->variable];
+    slice_format(program, slice, device_bytes(device, global->address, global->bytes), text);
+}
+
+static void print_slice(const ScriptHost *script, const Slice *slice) {
     // An element takes a digit, a comma and a space, so this many need not be spelled out to fail.
     uint64_t least_bytes = 3 * (uint64_t)(slice->to - slice->from);
     if (least_bytes > device_settled_options(script->device)->max_output) {
@@ -25,19 +30,27 @@ static void print_slice(const ScriptHost *script, const Slice *slice) {
         return;
     }
     Text text = {.pool = script->pool};
-    slice_format(program, slice, device_bytes(script->device, global->address, global->bytes),
-                 &text);
+    module_format_slice(script->device, script->module, slice, &text);
     device_print(script->device, text.bytes, text.length);
     pool_free(text.bytes);
 }
 
-bool script_exit_code(const ScriptHost *script, int32_t *code) {
+static bool read_exit_code(const Device *device, const Module *module, uint32_t variable,
+                           int32_t *code) {
     *code = 0;
-    if (script->exit_variable == NO_INDEX)
+    if (variable == NO_INDEX)
         return false;
-    const Variable *word = &module_program(script->module)->variables.items[script->exit_variable];
-    const uint8_t *bytes = device_bytes(script->device, word->address, word->bytes);
+    const Variable *word = &module_program(module)->variables.items[variable];
+    const uint8_t *bytes = device_bytes(device, word->address, word->bytes);
     return bytes && runtime_exit_code(bytes, code);
+}
+
+bool script_exit_code(const ScriptHost *script, int32_t *code) {
+    return read_exit_code(script->device, script->module, script->exit_variable, code);
+}
+
+bool module_exit_code(const Device *device, const Module *module, int32_t *code) {
+    return read_exit_code(device, module, runtime_exit_variable(module_program(module)), code);
 }
 
 static bool take_step(void *context, size_t number) {

@@ -15,5 +15,10 @@ ScriptHost *script_start(Pool *pool, Device *device, const Program *program,
 LaunchStatistics script_launch_statistics(const ScriptHost *script, size_t launch);
 // False, with a code of 0, until the program has called the runtime library's exit().
 bool script_exit_code(const ScriptHost *script, int32_t *code);
+// The same for any module of a device.
+bool module_exit_code(const Device *device, const Module *module, int32_t *code);
+// Adds the line that a .print gives.
+void module_format_slice(const Device *device, const Module *module, const Slice *slice,
+                         Text *text);
 
 #endif

@@ -40,7 +40,7 @@ typedef enum {
     SIMT_LIMIT = 4,     // The program reached a limit. It has results, up to that point.
     SIMT_FINDINGS = 5,  // The program ran to its end, and the checker found something.
     SIMT_NO_MEMORY = 6, // The host ran out of memory. A Simt can still be used.
-    SIMT_UNFINISHED = 7 // Only from simt_launch_continue: the launch has more to do.
+    SIMT_UNFINISHED = 7 // A launch that runs in pieces has more to do.
 } SimtStatus;
 
 // Such as "0.1.0". It lasts for ever.
@@ -128,6 +128,9 @@ typedef void SimtWriter(void *context, const char *text, size_t length);
 // Has what kernels print go to `write` as they run. With NULL it is kept for simt_launch_output.
 SimtStatus simt_device_set_writer(SimtDevice *device, SimtWriter *write, void *context);
 
+// While this is not 0, launches that begin are profiled, for simt_launch_report.
+SimtStatus simt_device_set_profiling(SimtDevice *device, int is_on);
+
 // Modules. What these give lasts until the module is unloaded.
 
 typedef struct {
@@ -154,12 +157,14 @@ typedef struct {
     size_t bytes;
     unsigned rank; // 0 for a single value.
     const uint32_t *dimensions;
+    int type_is_guess;
 } SimtGlobalInfo;
 
 typedef struct {
     size_t kernel_count, global_count;
     const SimtKernelInfo *const *kernels;
     const SimtGlobalInfo *const *globals;
+    size_t step_count; // Its .launch and .print lines.
 } SimtModuleInfo;
 
 // Assembles the program of `program`, and gives its globals memory of their own. Its .launch and
@@ -194,6 +199,10 @@ SimtStatus simt_deallocate(SimtDevice *device, SimtAddress address);
 SimtStatus simt_copy_in(SimtDevice *device, SimtAddress to, const void *from, size_t bytes);
 SimtStatus simt_copy_out(SimtDevice *device, void *to, SimtAddress from, size_t bytes);
 
+// Converts between float types such as "f32", "bf16" and "e4m3", rounding to nearest as cvt does.
+SimtStatus simt_convert_floats(const char *to_type, void *to, const char *from_type,
+                               const void *from, size_t count);
+
 // Launches.
 
 // A y or z of 0 stands for 1, so that {{4}, {256}} is a shape.
@@ -202,14 +211,20 @@ typedef struct {
     size_t shared_bytes;
 } SimtShape;
 
-typedef enum { SIMT_INTEGER = 1, SIMT_REAL = 2, SIMT_ADDRESS = 3, SIMT_BYTES = 4 } SimtArgumentKind;
+typedef enum {
+    SIMT_INTEGER = 1,
+    SIMT_REAL = 2,
+    SIMT_ADDRESS = 3,
+    SIMT_BYTES = 4,
+    SIMT_ARRAY = 5
+} SimtArgumentKind;
 
 // A value, which is checked against its parameter's type and converted; or the parameter's bytes.
 typedef struct {
     SimtArgumentKind kind;
     int64_t integer; // Or an address.
     double real;
-    const void *bytes;
+    const void *bytes; // Or the name of an array's type.
     size_t length;
 } SimtArgument;
 
@@ -217,6 +232,8 @@ SimtArgument simt_integer(int64_t value);
 SimtArgument simt_real(double value);
 SimtArgument simt_address(SimtAddress address);
 SimtArgument simt_bytes(const void *bytes, size_t length);
+// An address for a parameter that points to `type`, such as "f32"; with NULL, for any pointer.
+SimtArgument simt_array(SimtAddress address, const char *type);
 
 // Runs a kernel to its end, a fault or a limit. The device can be used again after any of them.
 SimtStatus simt_launch(SimtDevice *device, SimtKernel kernel, const SimtShape *shape,
@@ -231,6 +248,12 @@ SimtStatus simt_launch_begin(SimtDevice *device, SimtKernel kernel, const SimtSh
 SimtStatus simt_launch_continue(SimtDevice *device, uint64_t instructions, double *done);
 // Ends an unfinished launch where it is. It does nothing if there is none.
 SimtStatus simt_launch_stop(SimtDevice *device);
+
+// Takes one of the module's steps, counted from 0. A .print gives its line, which lasts until the
+// next call. A .launch gives "" and SIMT_UNFINISHED, and has begun as by simt_launch_begin; but
+// once the program has called exit() it does nothing.
+SimtStatus simt_module_step(SimtDevice *device, SimtModule module, size_t step,
+                            const char **printed);
 
 // The results of the latest launch, which last until the next one or until its module is unloaded.
 // The statistics and the output of an unfinished launch are those so far.
@@ -249,6 +272,25 @@ SimtStatus simt_launch_findings(SimtDevice *device, const SimtFindingInfo *const
 SimtStatus simt_launch_output(SimtDevice *device, const char **text, size_t *length);
 // What `simt run --json` would write, if this were the only launch.
 SimtStatus simt_launch_json(SimtDevice *device, const char **text);
+
+// Reports. One keeps the results of a launch until it is freed, whatever becomes of the device.
+
+typedef struct SimtReport SimtReport;
+
+typedef enum {
+    SIMT_JSON = 0,         // As simt_launch_json, with what `simt profile` adds if it was profiled.
+    SIMT_SUMMARY = 1,      // What `simt run` shows.
+    SIMT_SUMMARY_HTML = 2, // The same, as a table.
+    SIMT_PROFILE = 3,      // What `simt profile` shows, or "" if the launch was not profiled.
+    SIMT_PROFILE_HTML = 4  // Its page, or "".
+} SimtForm;
+
+SimtStatus simt_launch_report(SimtDevice *device, SimtReport **report);
+void simt_report_free(SimtReport *report);
+// It lasts as long as the report. NULL if there is no such form, or memory has run out.
+const char *simt_report_text(SimtReport *report, SimtForm form);
+// SIMT_BAD_USAGE if the launch has no such number.
+SimtStatus simt_report_statistic(SimtReport *report, const char *key, double *value);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -4,7 +4,6 @@
 #include "vm/inspect.h"
 
 #include <assert.h>
-#include <stdio.h>
 #include <string.h>
 
 // The key is `prefix` and then `name`.
@@ -12,7 +11,8 @@ static Statistic *add(StatisticList *list, const char *prefix, const char *name,
     assert(list->count < COUNT_OF(list->items));
     Statistic *statistic = &list->items[list->count++];
     *statistic = (Statistic){.count = count, .value = (double)count};
-    snprintf(statistic->key, sizeof statistic->key, "%s%s", prefix, name);
+    assert(strlen(prefix) + strlen(name) < sizeof statistic->key);
+    stpcpy(stpcpy(statistic->key, prefix), name);
     return statistic;
 }
 
@@ -88,7 +88,7 @@ static Figures launch_figures(const Run *run, size_t index) {
 }
 
 static Figures whole_run_figures(const Run *run) {
-    size_t count = device_launch_count(run->device);
+    size_t count = run_launch_count(run);
     Figures sum = count > 0 ? launch_figures(run, 0) : (Figures){0};
     for (size_t i = 1; i < count; i++) {
         Figures next = launch_figures(run, i);
@@ -100,14 +100,16 @@ static Figures whole_run_figures(const Run *run) {
         if (next.occupancy < sum.occupancy)
             sum.occupancy = next.occupancy;
     }
-    sum.launch.cycles = device_now(run->device).cycle;
+    sum.launch.cycles = run_length(run).cycle;
     sum.seconds = machine_seconds(run->machine, sum.launch.cycles);
     return sum;
 }
 
 void run_statistics(const Run *run, size_t launch, StatisticList *list) {
     Figures figures = launch == WHOLE_RUN ? whole_run_figures(run) : launch_figures(run, launch);
-    list_figures(&figures, run->timed, device_settled_options(run->device)->estimate, list);
+    bool estimates =
+        run->kept ? run->kept->estimates : device_settled_options(run->device)->estimate;
+    list_figures(&figures, run->timed, estimates, list);
 }
 
 bool run_is_estimated(const Run *run) {

@@ -10,6 +10,7 @@
 
 // With more launches than this, each kernel gets one row of a table.
 enum { MAX_DETAILED_LAUNCHES = 3 };
+enum { ROW_INDENT = 2, TITLE_COLUMNS = 14 };
 
 static void add_name(Text *text, const char *name) {
     text_add_printable(text, name, strlen(name));
@@ -38,7 +39,7 @@ static void add_bytes(uint64_t bytes, Text *text) {
 }
 
 static void begin_row(Text *text, const char *title) {
-    text_printf(text, "\n  %-14s", title);
+    text_printf(text, "\n%*s%-*s", ROW_INDENT, "", TITLE_COLUMNS, title);
 }
 
 // Separates the items of a row, which ends in a space until it has one.
@@ -157,7 +158,7 @@ static void add_cycles(Text *text, uint64_t cycles, bool estimated) {
 static void add_launch_details(const Run *run, size_t index, Text *text) {
     LaunchStatistics launch = run_launch_statistics(run, index);
     describe_launch(run->program, launch.launch, text);
-    if (run->timed && device_launch_count(run->device) > 1) {
+    if (run->timed && run_launch_count(run) > 1) {
         text_add(text, ": ");
         add_cycles(text, launch.cycles, launch.estimated);
     }
@@ -178,7 +179,7 @@ static void add_kernel_table(const Run *run, Text *text) {
         bool estimated;
     } KernelRow;
     KernelRow *rows = NEW_ARRAY(text->pool, KernelRow, run->program->functions.count);
-    for (size_t i = 0; i < device_launch_count(run->device); i++) {
+    for (size_t i = 0; i < run_launch_count(run); i++) {
         LaunchStatistics launch = run_launch_statistics(run, i);
         KernelRow *row = &rows[launch.launch->kernel];
         row->launches++;
@@ -201,7 +202,7 @@ static void add_kernel_table(const Run *run, Text *text) {
 }
 
 static void add_total(const Run *run, Text *text) {
-    Moment end = device_now(run->device);
+    Moment end = run_length(run);
     if (run->status != DEVICE_DONE)
         text_add(text, "stopped after ");
     if (run->timed) {
@@ -248,7 +249,7 @@ static bool repeats_kernel(const Run *run, size_t launches) {
 
 void summary_write(const Run *run, Text *text) {
     // After a fault or a limit, the report of it is what matters.
-    size_t launches = run->status == DEVICE_DONE ? device_launch_count(run->device) : 0;
+    size_t launches = run->status == DEVICE_DONE ? run_launch_count(run) : 0;
     if (launches > MAX_DETAILED_LAUNCHES || (run->launches && repeats_kernel(run, launches)))
         add_kernel_table(run, text);
     else
@@ -263,12 +264,44 @@ void summary_write(const Run *run, Text *text) {
     size_t found = run->findings.count + (run->checker ? run->misuses : 0);
     if (found > 0)
         text_printf(text, "checked: %zu finding%s\n", found, plural(found));
-    else if (run->checker)
+    else if (run->checker || (run->kept && run->kept->was_checked))
         text_add(text, "checked: no findings\n");
 }
 
+static void add_html(Text *html, const char *start, const char *end) {
+    for (const char *at = start; at < end; at++)
+        if (*at == '<' || *at == '&')
+            text_printf(html, "&#%d;", *at);
+        else
+            text_add_char(html, *at);
+}
+
+static void add_cell(Text *html, const char *tag, int columns, const char *start, const char *end) {
+    text_printf(html, "<%s colspan=\"%d\" style=\"text-align: left\">", tag, columns);
+    add_html(html, start, end);
+    text_printf(html, "</%s>", tag);
+}
+
+void summary_write_html(const Run *run, Text *html) {
+    Text text = {.pool = html->pool};
+    summary_write(run, &text);
+    text_add(html, "<table>\n");
+    for (const char *line = text.bytes, *end; (end = strchr(line, '\n')); line = end + 1) {
+        text_add(html, "<tr>");
+        if (strspn(line, " ") == ROW_INDENT) {
+            add_cell(html, "td", 1, line + ROW_INDENT, line + ROW_INDENT + TITLE_COLUMNS);
+            add_cell(html, "td", 1, line + ROW_INDENT + TITLE_COLUMNS, end);
+        } else {
+            add_cell(html, "th", 2, line, end);
+        }
+        text_add(html, "</tr>\n");
+    }
+    text_add(html, "</table>\n");
+    pool_free(text.bytes);
+}
+
 void summary_progress(const Run *run, Text *text) {
-    size_t begun = device_launch_count(run->device), planned = 0;
+    size_t begun = run_launch_count(run), planned = 0;
     VEC_FOR_EACH (step, &run->program->steps)
         planned += step->kind == STEP_LAUNCH;
     if (run->launches)

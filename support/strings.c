@@ -23,3 +23,10 @@ const char *path_name(const char *path) {
 int compare_strings(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
+
+const char *path_from_folder(const char *folder, const char *path) {
+    size_t length = folder ? strlen(folder) : 0;
+    if (length > 1 && starts_with(path, folder) && path[length] == '/')
+        path += length + 1;
+    return starts_with(path, "./") ? path + 2 : path;
+}

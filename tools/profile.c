@@ -242,7 +242,7 @@ static ExitStatus profile(Invocation *invocation) {
     size_t programs = options->against && options->sweeps.count == 0 ? 2 : 1;
     Job job = {invocation, options,
                .budget = {SAMPLED_SPANS / programs, SAMPLED_BLOCKS / programs,
-                          options->sample_from.value}};
+                          .from = options->sample_from.value}};
     return options->sweeps.count > 0 ? profile_sweep(&job) : profile_once(&job);
 }
 

@@ -11,7 +11,8 @@ enum { TIMELINE_SMS = 4, FOLLOWED_STEPS = 512 };
 // How much to keep of one launch.
 typedef struct {
     size_t spans, blocks;
-    uint64_t from; // Cycles to let pass, after the launch begins.
+    uint64_t from;          // Cycles to let pass, after the launch begins.
+    bool is_for_one_launch; // So the program's own launches need no share.
 } SampleBudget;
 
 // Some cycles that one warp spent in one state.

@@ -41,26 +41,12 @@ static Type passed_as(Assembler *as, const StepSyntax *step, const Parameter *pa
     return TYPE_U16;
 }
 
-// Signs may differ, a pointer to bytes may point to anything, and an array of u64 is how structs
-// are given. A guess comes from how much the kernel copies at a time, so it rules out only elements
-// that are wider than that.
-static bool may_point_to(const Parameter *pointer, Type element) {
-    Type wanted = pointer->type;
-    if (wanted == TYPE_U8 || wanted == TYPE_I8 || element == TYPE_U64)
-        return true;
-    if (type_bytes(wanted) == 2 && element == TYPE_U16) // .npy files hold bf16 as bits.
-        return true;
-    if (pointer->type_is_guess)
-        return type_bytes(element) <= type_bytes(wanted);
-    if (type_table[wanted].is_float || type_table[element].is_float)
-        return element == wanted;
-    return type_bytes(element) == type_bytes(wanted);
-}
-
 static void check_pointer(Assembler *as, const Parameter *pointer, const Operand *given,
                           Location at) {
     const Variable *array = &as->program->variables.items[given->index];
-    if (array->type_is_guess || may_point_to(pointer, array->type))
+    // An array of u64 is how a source gives structs.
+    if (array->type_is_guess || array->type == TYPE_U64 ||
+        parameter_may_point_to(pointer, array->type))
         return;
     const char *held = type_table[array->type].name;
     if (pointer->type_is_guess)

@@ -23,6 +23,10 @@ SimtArgument simt_bytes(const void *bytes, size_t length) {
     return (SimtArgument){SIMT_BYTES, .bytes = bytes, .length = length};
 }
 
+SimtArgument simt_array(SimtAddress address, const char *type) {
+    return (SimtArgument){SIMT_ARRAY, .integer = (int64_t)address, .bytes = type};
+}
+
 static bool convert_sizes(SimtDevice *device, const uint32_t sizes[3], const char *what,
                           uint32_t most, Dim3 *shape) {
     *shape = (Dim3){sizes[0], sizes[1] ? sizes[1] : 1, sizes[2] ? sizes[2] : 1};
@@ -64,7 +68,7 @@ static const char *encode_value(const HostParameter *host, const SimtArgument *v
         return "is a struct, so give its bytes";
     if (host->parameters->is_pointer && value->kind != SIMT_ADDRESS &&
         !(value->kind == SIMT_INTEGER && value->integer == 0))
-        return "is a pointer, so give an address";
+        return "is a pointer, not a number";
     const TypeInfo *type = &type_table[host->type];
     bool is_guess = host->parameters->type_is_guess;
     if (value->kind == SIMT_REAL) {
@@ -86,6 +90,28 @@ static const char *encode_value(const HostParameter *host, const SimtArgument *v
     return NULL;
 }
 
+// PTX may not show that a 64-bit parameter is a pointer, so one of those takes any array.
+static const char *check_array(Pool *pool, const HostParameter *host, const SimtArgument *array) {
+    const Parameter *parameter = host->parameters;
+    const char *name = array->bytes;
+    if (host->is_struct)
+        return "is a struct, not a pointer";
+    if (!parameter->is_pointer)
+        return host->type == TYPE_U64 || (parameter->type_is_guess && host->bytes == 8)
+                   ? NULL
+                   : "is a number, not a pointer";
+    if (!fits(array->integer, 8 * host->bytes))
+        return "is too small for this value";
+    Type element = name ? type_named(name, strlen(name)) : TYPE_COUNT;
+    if (!name || (element != TYPE_COUNT && parameter_may_point_to(parameter, element)))
+        return NULL;
+    if (parameter->type_is_guess)
+        return pool_printf(pool, "points to %u-bit elements, but the array holds %s",
+                           type_table[parameter->type].bits, name);
+    return pool_printf(pool, "points to %s, but the array holds %s",
+                       type_table[parameter->type].name, name);
+}
+
 void host_parameter_take(Pool *pool, const HostParameter *host, const uint8_t *bytes,
                          Launch *launch) {
     for (uint32_t i = 0; i < host->count; i++) {
@@ -102,11 +128,13 @@ void host_parameter_take(Pool *pool, const HostParameter *host, const uint8_t *b
 
 static const char *convert(Pool *pool, const HostParameter *host, const SimtArgument *argument,
                            Launch *launch) {
-    uint64_t bits = 0;
+    uint64_t bits = (uint64_t)argument->integer;
     const void *bytes = argument->kind == SIMT_BYTES ? argument->bytes : &bits;
     const char *problem = NULL;
-    if (argument->kind < SIMT_INTEGER || argument->kind > SIMT_BYTES)
+    if (argument->kind < SIMT_INTEGER || argument->kind > SIMT_ARRAY)
         problem = "was given no kind of value";
+    else if (argument->kind == SIMT_ARRAY)
+        problem = check_array(pool, host, argument);
     else if (argument->kind != SIMT_BYTES)
         problem = encode_value(host, argument, &bits);
     else if (!bytes)

@@ -166,3 +166,10 @@ SimtStatus simt_device_set_writer(SimtDevice *device, SimtWriter *write, void *c
     }
     return status;
 }
+
+SimtStatus simt_device_set_profiling(SimtDevice *device, int is_on) {
+    SimtStatus status = request_make(device, &(Request){.work = do_nothing});
+    if (status == SIMT_OK)
+        device->is_profiling = is_on;
+    return status;
+}

@@ -3,6 +3,7 @@
 #ifndef LIB_API_DEVICE_H
 #define LIB_API_DEVICE_H
 
+#include "analysis/profiler/record/recorder.h"
 #include "lib/api/handle.h"
 
 typedef struct {
@@ -24,6 +25,7 @@ struct SimtDevice {
     SimtModule last_handle;
     SimtWriter *write;
     void *write_context;
+    bool is_profiling;
 
     Diagnostics diagnostics;
     bool ran_out_of_memory;
@@ -37,6 +39,8 @@ struct SimtDevice {
         Launch launch;
         Run run;
         bool is_unfinished;
+        Recorder *recorder; // These are NULL unless it is profiled.
+        const Profile *profile;
         Text output;
         const char *json; // NULL until it is asked for.
         VEC(const SimtFindingInfo *) findings;
@@ -76,6 +80,7 @@ SimtStatus device_misuse(SimtDevice *device, const char *format, ...) PRINTF_LIK
 enum { FUNCTION_BITS = 32 };
 
 // NULL, with an error, unless the handle is a good one.
+LoadedModule *module_of(SimtDevice *device, SimtModule handle);
 LoadedModule *module_of_kernel(SimtDevice *device, SimtKernel kernel);
 
 // One argument of the host's, and the parameters that are taken from it.
@@ -103,5 +108,7 @@ bool arguments_convert(SimtDevice *device, const LoadedModule *module,
                        const SimtArgument *arguments, size_t count, Pool *pool, Launch *launch);
 
 void latest_forget(SimtDevice *device);
+// SIMT_BAD_USAGE, with an error, unless there has been a launch.
+SimtStatus need_launch(SimtDevice *device);
 
 #endif

@@ -10,6 +10,7 @@
 typedef struct {
     Settings settings;
     bool strip;
+    const char *names_from;
 } LibraryOptions;
 
 struct Simt {

@@ -5,6 +5,7 @@ static const Option library_options[] = {
     {OPTION(LibraryOptions, strip, FLAG, "--strip", NULL)},
     {OPTION(LibraryOptions, settings.confine_to, TEXT, "--confine", "DIR")},
     {OPTION(LibraryOptions, settings.forbid_files, FLAG, "--no-files", NULL)},
+    {OPTION(LibraryOptions, names_from, TEXT, "--names-from", "DIR")},
     {0},
 };
 

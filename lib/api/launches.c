@@ -1,9 +1,11 @@
 // Launching a device's kernels, and reading the results.
 #include "lib/api/device.h"
 
+#include "analysis/profiler/report/page.h"
 #include "analysis/refusal.h"
 #include "lib/report.h"
 #include "support/arith.h"
+#include "support/words.h"
 #include "vm/inspect.h"
 
 void latest_forget(SimtDevice *device) {
@@ -20,14 +22,9 @@ static void attach_checker(SimtDevice *device, LoadedModule *module) {
                                                   module->program);
 }
 
-static SimtStatus begin(SimtDevice *device, Request *request) {
-    LoadedModule *module = module_of_kernel(device, request->handle);
-    Launch launch = {.kernel = (uint32_t)request->handle};
-    if (!module || !shape_convert(device, request->shape, &launch) ||
-        !arguments_convert(device, module, request->in, request->size, request->scratch, &launch))
-        return SIMT_BAD_USAGE;
+static SimtStatus start(SimtDevice *device, LoadedModule *module, Launch launch, Place place) {
     device->is_fragile = true;
-    if (!check_launch(device->device, module->module, &launch, (Place){0}, &device->diagnostics))
+    if (!check_launch(device->device, module->module, &launch, place, &device->diagnostics))
         return SIMT_BAD_INPUT;
 
     latest_forget(device);
@@ -38,10 +35,23 @@ static SimtStatus begin(SimtDevice *device, Request *request) {
     attach_checker(device, module);
     latest->run = (Run){module->program, device_machine(device->device), device->device,
                         .timed = !device->settings.fast, .checker = module->checker};
+    if (device->is_profiling)
+        latest->recorder = recorder_start(
+            latest->pool, device->device, module->program,
+            &(SampleBudget){SAMPLED_SPANS, SAMPLED_BLOCKS, .is_for_one_launch = true});
     device_launch(device->device, module->module, &latest->launch);
     latest->module = module;
     latest->is_unfinished = true;
     return SIMT_OK;
+}
+
+static SimtStatus begin(SimtDevice *device, Request *request) {
+    LoadedModule *module = module_of_kernel(device, request->handle);
+    Launch launch = {.kernel = (uint32_t)request->handle};
+    if (!module || !shape_convert(device, request->shape, &launch) ||
+        !arguments_convert(device, module, request->in, request->size, request->scratch, &launch))
+        return SIMT_BAD_USAGE;
+    return start(device, module, launch, (Place){0});
 }
 
 SimtStatus simt_launch_begin(SimtDevice *device, SimtKernel kernel, const SimtShape *shape,
@@ -50,8 +60,50 @@ SimtStatus simt_launch_begin(SimtDevice *device, SimtKernel kernel, const SimtSh
                                            .shape = shape, .in = arguments, .size = count});
 }
 
+static SimtStatus take_step(SimtDevice *device, Request *request) {
+    LoadedModule *module = module_of(device, request->handle);
+    if (!module)
+        return SIMT_BAD_USAGE;
+    const Program *program = module->program;
+    if (request->size >= program->steps.count)
+        return device_misuse(device, "the module has %zu step%s", program->steps.count,
+                             plural(program->steps.count));
+    const Step *step = &program->steps.items[request->size];
+    Text printed = {.pool = device->diagnostics.text.pool};
+    SimtStatus status = SIMT_OK;
+    int32_t code;
+    if (step->kind == STEP_PRINT) {
+        module_format_slice(device->device, module->module, &step->print, &printed);
+    } else if (!module_exit_code(device->device, module->module, &code)) {
+        status = start(device, module, step->launch, program_place(program, step->position));
+        if (status != SIMT_OK)
+            return status;
+        status = SIMT_UNFINISHED;
+    }
+    request->answer.pointer = text_string(&printed);
+    return status;
+}
+
+SimtStatus simt_module_step(SimtDevice *device, SimtModule module, size_t step,
+                            const char **printed) {
+    Request request = {take_step, .needs_idle = true, .handle = module, .size = step};
+    SimtStatus status = request_make(device, &request);
+    GIVE(printed, request.answer.pointer);
+    return status;
+}
+
+static const char *file_of_kernel(const struct Latest *latest) {
+    const Program *program = latest->run.program;
+    const Function *kernel = &program->functions.items[latest->launch.kernel];
+    uint32_t file =
+        kernel->first < kernel->end ? program_user_line(program, kernel->first).assembly.file : 0;
+    return file ? words_printable(latest->pool, program->files.items[file - 1]->name) : "a module";
+}
+
 static SimtStatus conclude(SimtDevice *device, DeviceStatus status) {
     struct Latest *latest = &device->latest;
+    if (latest->recorder)
+        latest->profile = recorder_finish(latest->recorder, file_of_kernel(latest));
     run_conclude(&latest->run, latest->pool, status, &device->diagnostics);
     device_clear(device->device);
     if (latest->run.checker)
@@ -115,7 +167,7 @@ SimtStatus simt_launch_stop(SimtDevice *device) {
     return request_make(device, &(Request){.work = stop});
 }
 
-static SimtStatus need_launch(SimtDevice *device) {
+SimtStatus need_launch(SimtDevice *device) {
     return device->latest.module
                ? SIMT_OK
                : device_misuse(device, "there are no results: launch a kernel first");

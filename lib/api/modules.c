@@ -13,7 +13,7 @@ static size_t find_module(SimtDevice *device, SimtModule handle) {
     return index;
 }
 
-static LoadedModule *module_of(SimtDevice *device, SimtModule handle) {
+LoadedModule *module_of(SimtDevice *device, SimtModule handle) {
     size_t index = find_module(device, handle);
     if (index < device->modules.count)
         return device->modules.items[index];

@@ -45,6 +45,8 @@ SimtStatus handle_assemble(const Simt *simt, Pool *pool, Program **program,
         variable->initial = initial_bytes(
             shares ? value->bytes : pool_copy(pool, value->bytes, value->length), value->length);
     }
+    if (simt->options.names_from)
+        shorten_file_names(loaded.program, simt->options.names_from);
     if (simt->options.strip)
         program_strip(loaded.program);
     *program = loaded.program;

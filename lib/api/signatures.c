@@ -97,7 +97,8 @@ static const SimtGlobalInfo *describe_global(Pool *pool, const Variable *global)
                              .address = global->address,
                              .bytes = global->bytes,
                              .rank = global->rank,
-                             .dimensions = global->dimensions};
+                             .dimensions = global->dimensions,
+                             .type_is_guess = global->type_is_guess};
     return info;
 }
 
@@ -115,5 +116,6 @@ void module_describe(LoadedModule *module, Device *device) {
         if (program->variables.items[i].space == SPACE_GLOBAL)
             VEC_PUSH(pool, &globals,
                      module->globals[i] = describe_global(pool, &program->variables.items[i]));
-    module->info = (SimtModuleInfo){kernels.count, globals.count, kernels.items, globals.items};
+    module->info = (SimtModuleInfo){kernels.count, globals.count, kernels.items, globals.items,
+                                    program->steps.count};
 }

@@ -451,6 +451,37 @@ static void test_callbacks(void) {
     simt_free(simt);
 }
 
+static void test_reports(void) {
+    SimtModule module;
+    SimtReport *plain, *profiled;
+    const char *printed;
+    double value;
+    start(OPTIONS("--machine", "toy"));
+    MISUSE(simt_launch_report(device, &plain), "no results");
+    OK(load(".global i32 x\n.kernel k()\nstore [x], 6\n.launch k<<<2, 1>>>()\n.print x\n",
+            &module));
+    CHECK(simt_module_step(device, module, 0, NULL) == SIMT_UNFINISHED);
+    OK(simt_launch_continue(device, 100, NULL));
+    OK(simt_launch_report(device, &plain));
+    OK(simt_module_step(device, module, 1, &printed));
+    CHECK(strcmp(printed, "x = 6\n") == 0);
+    MISUSE(simt_module_step(device, module, 2, NULL), "has 2 steps");
+    OK(simt_device_set_profiling(device, 1));
+    OK(simt_launch(device, kernel(module, "k"), SHAPE(1, 1), NULL, 0));
+    OK(simt_launch_report(device, &profiled));
+    simt_device_free(device);
+    device = NULL;
+
+    OK(simt_report_statistic(plain, "warp_instructions", &value));
+    CHECK(value == 2 && simt_report_statistic(plain, "nonesuch", NULL) == SIMT_BAD_USAGE);
+    CHECK(strstr(simt_report_text(plain, SIMT_JSON), "\"kernel\": \"k\""));
+    CHECK(strstr(simt_report_text(plain, SIMT_SUMMARY_HTML), "2 issued"));
+    CHECK(!*simt_report_text(plain, SIMT_PROFILE) && !simt_report_text(plain, (SimtForm)5));
+    CHECK(strstr(simt_report_text(profiled, SIMT_PROFILE_HTML), "store [x], 6"));
+    simt_report_free(plain);
+    simt_report_free(profiled);
+}
+
 int main(void) {
     test_modules();
     test_memory();
@@ -464,6 +495,7 @@ int main(void) {
     test_pieces_and_limits();
     test_findings();
     test_estimates();
+    test_reports();
     test_callbacks();
     simt_device_free(device);
     return 0;

@@ -34,11 +34,3 @@ bool path_is_same_file(const char *a, const char *b) {
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
 }
-
-const char *path_from_here(Pool *pool, const char *path) {
-    const char *here = path_real(pool, ".");
-    size_t length = here ? strlen(here) : 0;
-    if (length > 1 && strncmp(path, here, length) == 0 && path[length] == '/')
-        path += length + 1;
-    return strncmp(path, "./", 2) == 0 ? path + 2 : path;
-}

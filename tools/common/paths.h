@@ -10,8 +10,6 @@ const char *path_join(Pool *pool, const char *folder, const char *name);
 const char *path_folder(Pool *pool, const char *path);
 // Absolute, with links resolved. NULL if there is no such file.
 const char *path_real(Pool *pool, const char *path);
-// A path under the current folder, as it is named from there. Any other is given back.
-const char *path_from_here(Pool *pool, const char *path);
 // Whether `path` is `folder` or lies under it. Both must be real paths.
 bool path_is_within(const char *path, const char *folder);
 

@@ -1,5 +1,6 @@
 #include "tools/cuda/host_lines.h"
 
+#include "support/strings.h"
 #include "support/vec.h"
 #include "tools/common/paths.h"
 
@@ -67,7 +68,7 @@ Place host_line(Pool *pool, const char *executable, const CallSite *site) {
         if (number == 0 || is_library(line))
             continue;
         *colon = '\0';
-        return (Place){read_source(pool, path_from_here(pool, line)), number, 0};
+        return (Place){read_source(pool, path_from_folder(path_real(pool, "."), line)), number, 0};
     }
     return (Place){0};
 }

@@ -11,6 +11,7 @@
 #include "tools/common/console.h"
 #include "tools/common/operands.h"
 #include "tools/common/output_file.h"
+#include "tools/common/paths.h"
 #include "tools/session/whole.h"
 #include "vm/inspect.h"
 
@@ -127,7 +128,7 @@ ExitStatus session_open(Session *session) {
         return status;
     session->program = loaded.program;
     if (has_cuda_source(&invocation->operands))
-        shorten_file_names(session->program);
+        shorten_file_names(session->program, path_real(session->program->pool, "."));
     VEC_FOR_EACH (request, &options->saves)
         if (!add_save(session, *request))
             return STATUS_BAD_USAGE;

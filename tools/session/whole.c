@@ -52,14 +52,6 @@ bool is_whole_program(const StringList *operands, const Settings *settings) {
            is_host_executable(operands->items[0]);
 }
 
-void shorten_file_names(Program *program) {
-    VEC_FOR_EACH (file, &program->files) {
-        Source *renamed = pool_copy(program->pool, *file, sizeof **file);
-        renamed->name = path_from_here(program->pool, renamed->name);
-        *file = renamed;
-    }
-}
-
 static void relay_output(const Whole *whole) {
     char buffer[1 << 12];
     for (ssize_t count;
@@ -249,7 +241,7 @@ ExitStatus whole_open(Session *session) {
     console_release_interrupt();
     session->program = started ? server_program(whole->server) : NULL;
     if (session->program)
-        shorten_file_names(session->program);
+        shorten_file_names(session->program, path_real(session->program->pool, "."));
     if (session->program && session->options->listing)
         listing_write(session->program, &invocation->diagnostics.text);
     if (session->program && session->is_debugged)

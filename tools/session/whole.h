@@ -10,9 +10,6 @@ bool is_cuda_program(const StringList *operands);
 // Whether the operands are CUDA source, or an executable, that is to be run from its main.
 bool is_whole_program(const StringList *operands, const Settings *settings);
 
-// A CUDA compiler gives its sources their whole paths. This names them as the user would.
-void shorten_file_names(Program *program);
-
 // Builds it if need be, and runs its host code until that first needs its device code.
 ExitStatus whole_open(Session *session);
 DeviceStatus whole_run(Session *session);

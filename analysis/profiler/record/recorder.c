@@ -251,11 +251,12 @@ static void plan_sections(Recorder *recorder, const SampleBudget *budget) {
     // A program with no script is launched by its host, which may do so any number of times.
     recorder->by_kernel = launches > MAX_SEPARATE_LAUNCHES || launches == 0;
     size_t sections = launches == 0 ? SIZE_MAX : recorder->by_kernel ? kernels : launches;
-    size_t shares = min_u64(sections, MAX_SAMPLED_SECTIONS);
+    size_t shares =
+        budget && budget->is_for_one_launch ? 1 : min_u64(sections, MAX_SAMPLED_SECTIONS);
     recorder->wants_samples = budget != NULL;
     if (recorder->wants_samples && recorder->timed)
         recorder->budget =
-            (SampleBudget){budget->spans / shares, budget->blocks / shares, budget->from};
+            (SampleBudget){budget->spans / shares, budget->blocks / shares, .from = budget->from};
 }
 
 Recorder *recorder_start(Pool *pool, Device *device, const Program *program,

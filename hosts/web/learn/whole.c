@@ -22,10 +22,6 @@ ExitStatus cuda_compile(UNUSED Invocation *invocation, UNUSED const CudaBuild *b
     abort();
 }
 
-void shorten_file_names(UNUSED Program *program) {
-    abort();
-}
-
 ExitStatus whole_open(UNUSED Session *session) {
     abort();
 }

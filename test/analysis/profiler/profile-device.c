@@ -23,7 +23,7 @@ int main(void) {
     Shortage shortage;
     Module *module = device_load(device, program, &shortage);
     Recorder *recorder =
-        recorder_start(pool, device, module_program(module), &(SampleBudget){1600, 160, 0});
+        recorder_start(pool, device, module_program(module), &(SampleBudget){1600, 160, .from = 0});
     Launch launch = {.grid = {1, 1, 1}, .block = {32, 1, 1}};
     for (int i = 0; i < 10; i++) {
         device_launch(device, module, &launch);
