@@ -21,6 +21,7 @@ endif
 # The same objects make the shared library, which exports only what simt.h declares. The number in
 # its name rises only if a program that was linked with it would stop working.
 $(LIB_OBJECTS): PROJECT_CFLAGS += -fPIC -fvisibility=hidden
+EXPORTS := $(BUILD)/public/exports
 ifeq ($(shell uname),Darwin)
 SHARED := libsimt.0.dylib
 SHARED_LINK := libsimt.dylib
@@ -28,13 +29,15 @@ SHARED_FLAGS = -dynamiclib -install_name @rpath/$(SHARED) -Wl,-exported_symbol,'
 else
 SHARED := libsimt.so.0
 SHARED_LINK := libsimt.so
-SHARED_FLAGS = -shared -Wl,-soname,$(SHARED) -Wl,--version-script,$(@D)/exports
+SHARED_FLAGS = -shared -Wl,-soname,$(SHARED) -Wl,--version-script,$(EXPORTS)
 endif
 
-$(BUILD)/public/$(SHARED): $(LIB_OBJECTS)
+$(EXPORTS):
 	@mkdir -p $(@D)
-	echo '{ global: simt_*; local: *; };' > $(@D)/exports
-	$(LINK) $(SHARED_FLAGS) -o $@ $^ $(LIB_LIBS) $(LDLIBS)
+	echo '{ global: simt_*; local: *; };' > $@
+
+$(BUILD)/public/$(SHARED): $(LIB_OBJECTS) $(EXPORTS)
+	$(LINK) $(SHARED_FLAGS) -o $@ $(LIB_OBJECTS) $(LIB_LIBS) $(LDLIBS)
 
 $(BUILD)/public/simt.1: $(BUILD)/simt
 	@mkdir -p $(@D)

@@ -5,7 +5,7 @@ CORES := $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 QUIETLY = -s --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
 INSTALL_MISSING = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' make/install-missing build
 
-.PHONY: demo test test-all test-packaging
+.PHONY: demo test test-all test-packaging test-notebook
 demo:
 	@$(INSTALL_MISSING) $(if $(SHIPPED),,grammar)
 	@echo "Building $(BUILD)/simt..."
@@ -27,3 +27,8 @@ test-all:
 test-packaging:
 	@$(INSTALL_MISSING) grammar test packaging
 	@$(MAKE) $(QUIETLY) check TESTS=test/packaging LIT_FLAGS='$(LIT_FLAGS) --param features=packaging'
+
+# Runs the example notebook and the %%simt cell in Jupyter's kernel.
+test-notebook:
+	@$(INSTALL_MISSING) grammar test notebook
+	@$(MAKE) $(QUIETLY) check TESTS=test/hosts/python/notebooks.py LIT_FLAGS='$(LIT_FLAGS) --param features=notebook'

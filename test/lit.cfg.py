@@ -17,7 +17,7 @@ build = lit_config.params.get("build", os.path.join(root, "build"))
 config.name = "simt"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".s", ".test", ".py"]
-config.excludes = ["Inputs", "node_modules", "oracles", "python", "lit.cfg.py"]
+config.excludes = ["Inputs", "node_modules", "oracles", "lit.cfg.py"]
 config.test_source_root = tests
 config.test_exec_root = os.path.join(build, "test")
 
