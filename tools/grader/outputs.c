@@ -123,6 +123,17 @@ static bool keep_class(const Outputs *outputs, const Output *output, const Resul
     return true;
 }
 
+// The same for JUnit's file, which is only ever set aside.
+static bool keep_junit(const Outputs *outputs, const Output *output, const Results *results,
+                       const Text *text) {
+    Text old = {.pool = text->pool};
+    if (output->write != report_junit || output_is_stream(output->path) ||
+        file_read(output->path, MAX_RESULTS_BYTES, &old) ||
+        !junit_says_more(text->pool, text_string(&old), text->bytes, results->is_selection))
+        return true;
+    return set_aside(outputs->invocation, output->path);
+}
+
 // The submissions that the command line named.
 static Results named_in(Pool *pool, const Results *results) {
     Results named = *results;
@@ -171,6 +182,7 @@ ExitStatus outputs_write(const Outputs *outputs, const Results *results, const R
         else
             gradebook_write(outputs->gradebook, results, &text, diagnostics);
         is_written &= keep_class(outputs, output, results, &text) &&
+                      keep_junit(outputs, output, results, &text) &&
                       output_write(output->path, &text, diagnostics);
         uses_stdout |= output_is_stdout(output->path);
         pool_destroy(text.pool);

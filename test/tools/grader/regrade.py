@@ -101,3 +101,18 @@ with room():
     assert "moved" not in simt("grade", "a.yaml", "ada", "cy", *BOOK).err
     simt("grade", "a.yaml", "ada", *BOOK)
     assert Path("book.csv.1").read_text() == before
+
+with room():
+    def junit(*arguments):
+        err = simt("grade", "a.yaml", *arguments, "--junit", "j.xml").err
+        return "moved" in err, Path("j.xml").read_text().count("<testcase ")
+
+    write({"a.yaml": ASSIGNMENT, "ada/k.s": RIGHT, "ada & co/k.s": WRONG, "cy/k.s": RIGHT})
+    assert junit("cy") == (False, 2)
+    assert junit("ada", "ada & co") == (False, 4)
+    assert junit("cy", "ada & co", "ada") == (False, 6)
+    before = Path("j.xml").read_text()
+    assert junit("cy", "ada & co") == (True, 4) and Path("j.xml.1").read_text() == before
+    assert junit("cy", "ada & co", "--test", "one") == (True, 2)
+    assert junit("cy", "ada & co", "--json", "r.json") == (False, 4)
+    assert junit("cy", "--json", "r.json", "--test", "one") == (False, 4)

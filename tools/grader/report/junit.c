@@ -1,9 +1,11 @@
 // --junit: a suite for each submission, with a case for each test.
 #include "tools/grader/report/report.h"
 
+#include "support/strings.h"
 #include "support/unicode.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 // XML cannot hold control characters or U+FFFE and U+FFFF, even as references.
@@ -83,4 +85,29 @@ void report_junit(const Results *results, Text *text) {
         pool_destroy(scratch);
     }
     text_add(text, "</testsuites>\n");
+}
+
+// Sorted. Each runs from `start` to `end`, neither of which escaped text can hold.
+static StringList tags_of(Pool *pool, const char *xml, const char *start, const char *end) {
+    StringList tags = {0};
+    for (const char *stop; (xml = strstr(xml, start)) && (stop = strstr(xml, end)); xml = stop)
+        VEC_PUSH(pool, &tags, pool_copy(pool, xml, (size_t)(stop - xml)));
+    if (tags.count > 0)
+        qsort(tags.items, tags.count, sizeof *tags.items, compare_strings);
+    return tags;
+}
+
+bool junit_says_more(Pool *pool, const char *old, const char *new, bool minds_tests) {
+    const char *start = "<testsuite name=", *end = "\" tests=\"";
+    if (tags_of(pool, old, start, end).count < 2)
+        return false;
+    if (minds_tests) {
+        start = "<testcase ";
+        end = "\">";
+    }
+    StringList had = tags_of(pool, old, start, end), has = tags_of(pool, new, start, end);
+    VEC_FOR_EACH (tag, &had)
+        if (has.count == 0 || !bsearch(tag, has.items, has.count, sizeof *tag, compare_strings))
+            return true;
+    return false;
 }

@@ -16,6 +16,9 @@ void report_csv(const Results *results, Text *text);
 void report_csv_with_cycles(const Results *results, Text *text);
 void report_leaderboard(const Results *results, Text *text);
 void report_junit(const Results *results, Text *text);
+// Whether an earlier report of a class has a submission that the new one lacks; or with
+// `minds_tests`, a test of one.
+bool junit_says_more(Pool *pool, const char *old, const char *new, bool minds_tests);
 // It is meant for one submission. With more, each test's name starts with its submission's.
 void report_gradescope(const Results *results, Text *text);
 
