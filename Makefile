@@ -85,13 +85,16 @@ $(BUILD)/obj/%.o: $(GEN)/%.c | $(GENERATED_HEADERS)
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
+# On a new computer these two are the first to fail, so they say all that is missing.
+OR_SAY_WHAT_IS_MISSING := || { ONLY_TELL=1 make/install-missing build grammar; exit 1; }
+
 $(GEN)/%.re.c: %.re
 	@mkdir -p $(@D)
-	re2c -W --no-generation-date -o $@ $<
+	re2c -W --no-generation-date -o $@ $< $(OR_SAY_WHAT_IS_MISSING)
 
 $(GEN)/%.tab.c $(GEN)/%.tab.h: %.y
 	@mkdir -p $(@D)
-	bison -Wall $(WERROR) --header=$(GEN)/$*.tab.h -o $(GEN)/$*.tab.c $<
+	bison -Wall $(WERROR) --header=$(GEN)/$*.tab.h -o $(GEN)/$*.tab.c $< $(OR_SAY_WHAT_IS_MISSING)
 
 $(GEN)/%.inc: %
 	@mkdir -p $(@D)

@@ -76,6 +76,12 @@ endif
 	[ ! -f $(PAGE) ] || cp $(PAGE) "$(INSTALLED)/share/doc/simt/playground.html"
 	chmod -R a+rX "$(INSTALLED)/lib/pkgconfig/simt.pc" "$(INSTALLED)/lib/simt" \
 	    "$(INSTALLED)/share/doc/simt"
+# Under sudo, what was built just now would be root's, and the next make could not replace it.
+	[ -z "$$SUDO_UID" ] || chown -R "$$SUDO_UID:$$SUDO_GID" $(BUILD)/public || true
+# The loader finds a library in /usr/local/lib only through its cache.
+ifeq ($(shell uname) $(INSTALLED),Linux /usr/local)
+	ldconfig || true
+endif
 
 uninstall:
 	cd "$(INSTALLED)" && rm -rf bin/simt lib/libsimt.a lib/$(SHARED) lib/$(SHARED_LINK) \

@@ -8,7 +8,7 @@ INSTALL_MISSING = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' make/install-missing build
 .PHONY: demo test test-all test-packaging test-notebook
 demo:
 	@$(INSTALL_MISSING) $(if $(SHIPPED),,grammar)
-	@echo "Building $(BUILD)/simt..."
+	@echo "Building $(BUILD)/simt, which takes a few minutes the first time..."
 	@$(MAKE) $(QUIETLY) all
 	@echo
 	$(BUILD)/simt run examples/saxpy.s
