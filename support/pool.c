@@ -102,13 +102,15 @@ void *pool_alloc_aligned(Pool *pool, size_t count, size_t size) {
 
 void *pool_alloc_dense(Pool *pool, size_t count, size_t size) {
 #ifdef MADV_HUGEPAGE // Only a hint, where the host has it.
-    enum { HUGE_PAGE = 2 << 20 };
+    enum { HUGE_PAGE = 2 << 20, HALF_PAGE = 2048 };
     size_t bytes = checked_size(pool, count, size);
     if (bytes >= HUGE_PAGE / 4) {
-        bytes = round_up(bytes, HUGE_PAGE);
-        char *memory = alloc_on_boundary(pool, bytes, HUGE_PAGE);
-        madvise(memory, bytes, MADV_HUGEPAGE);
-        return memory;
+        size_t whole = round_up(bytes, HUGE_PAGE);
+        char *memory = alloc_on_boundary(pool, whole, HUGE_PAGE);
+        madvise(memory, whole, MADV_HUGEPAGE);
+        // A large array from malloc starts just after a page does. On some processors memcpy is
+        // three times as slow if its source starts a little earlier in a page than that.
+        return whole - bytes >= HALF_PAGE ? memory + HALF_PAGE : memory;
     }
 #endif
     return pool_alloc_aligned(pool, count, size);
