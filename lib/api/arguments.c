@@ -90,6 +90,18 @@ static const char *encode_value(const HostParameter *host, const SimtArgument *v
     return NULL;
 }
 
+// CUDA's complex numbers are pairs of floats, and PTX shows only the floats.
+static bool holds(const Parameter *pointer, const char *name) {
+    Type part = strcmp(name, "c64") == 0    ? TYPE_F32
+                : strcmp(name, "c128") == 0 ? TYPE_F64
+                                            : TYPE_COUNT;
+    if (part != TYPE_COUNT)
+        return (pointer->is_a64 || type_bytes(pointer->type) == 1) &&
+               parameter_may_point_to(pointer, part);
+    Type element = type_named(name, strlen(name));
+    return element != TYPE_COUNT && parameter_may_point_to(pointer, element);
+}
+
 // PTX may not show that a 64-bit parameter is a pointer, so one of those takes any array.
 static const char *check_array(Pool *pool, const HostParameter *host, const SimtArgument *array) {
     const Parameter *parameter = host->parameters;
@@ -102,8 +114,7 @@ static const char *check_array(Pool *pool, const HostParameter *host, const Simt
                    : "is a number, not a pointer";
     if (!fits(array->integer, 8 * host->bytes))
         return "is too small for this value";
-    Type element = name ? type_named(name, strlen(name)) : TYPE_COUNT;
-    if (!name || (element != TYPE_COUNT && parameter_may_point_to(parameter, element)))
+    if (!name || holds(parameter, name))
         return NULL;
     if (parameter->type_is_guess)
         return pool_printf(pool, "points to %u-bit elements, but the array holds %s",

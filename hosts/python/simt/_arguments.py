@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import ctypes
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -78,7 +79,8 @@ class Arguments:
         is_half = parameter.type_is_guess and parameter.type in ("f16", "bf16")
         if -1 << 63 <= value < 1 << 63 and not (is_half and not parameter.is_pointer):
             return c.pack_argument(c.INTEGER, value, 0, 0, 0)
-        if is_half or not (parameter.type[0] in "ius" or parameter.type_is_guess):
+        is_float = is_half or not (parameter.type[0] in "ius" or parameter.type_is_guess)
+        if is_float and abs(value) <= sys.float_info.max:
             return c.pack_argument(c.REAL, 0, value, 0, 0)
         if 0 <= value < 1 << 64 and parameter.bytes == 8:
             return c.pack_argument(c.INTEGER, value - (1 << 64), 0, 0, 0)

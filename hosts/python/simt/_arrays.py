@@ -49,7 +49,7 @@ class DeviceArray:
 
     @property
     def type(self) -> str | None:
-        """simt's name for its elements, such as "f32". Records have none."""
+        """simt's name for its elements, such as "f32". Records of mixed types have none."""
         return self._element.type
 
     @property

@@ -43,6 +43,8 @@ class Device:
                  keep_going: bool = False, shuffle: int | None = None, jobs: int | None = None,
                  max_cycles: Number = None, max_instructions: Number = None,
                  max_memory: Number = None, max_output: Number = None) -> None:
+        if isinstance(shuffle, bool):
+            shuffle = 1 if shuffle else None
         if fast and (estimate or max_cycles):
             warn("fast=True counts no cycles, so estimate and max_cycles have no effect")
         self._context = Context(dict(

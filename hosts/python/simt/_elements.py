@@ -16,7 +16,7 @@ NARROW_FLOATS = {"bf16": (2, "bfloat16"), "e4m3": (1, "float8_e4m3fn"), "e5m2": 
 
 
 class Element(NamedTuple):
-    type: str | None  # simt's name for it. A record has none.
+    type: str | None  # simt's name for it. A record has one only if all its fields share it.
     dtype: np.dtype[Any]  # What the host holds it as, in the host's byte order.
     itemsize: int  # On the device.
 
@@ -51,18 +51,22 @@ def _convert(to_type: str, to: NDArray[Any], from_type: str, source: NDArray[Any
                                source.ctypes.data, source.size)
 
 
+def _shared_type(record: np.dtype[Any]) -> str | None:
+    fields = [field[0].base for field in (record.fields or {}).values()]
+    types = {None if field.kind in "cSUMm" else element_of_dtype(field).type for field in fields}
+    return types.pop() if len(types) == 1 else None
+
+
 @functools.lru_cache(maxsize=256)
 def element_of_dtype(dtype: np.dtype[Any]) -> Element:
     native, kind, bits = dtype.newbyteorder("="), dtype.kind, 8 * dtype.itemsize
     for name, (_, other_name) in NARROW_FLOATS.items():
         if dtype.name == other_name:
             return Element(name, dtype, dtype.itemsize)
-    if kind == "c":  # A pair of floats, as CUDA's are.
-        kind, bits = "f", bits // 2
-    if kind in "biuf" and bits <= 64:
+    if kind in "biufc" and bits <= (128 if kind == "c" else 64):
         return Element(f"{kind.replace('b', 'u')}{bits}", native, dtype.itemsize)
     if kind == "V" and not dtype.hasobject and not dtype.shape:
-        return Element(None, native, dtype.itemsize)
+        return Element(_shared_type(dtype), native, dtype.itemsize)
     raise TypeError(f"a device holds booleans, numbers of up to 64 bits and records, not {dtype}")
 
 

@@ -15,7 +15,7 @@ class OnTheDevice(unittest.TestCase):
     def test_every_dtype_has_its_little_endian_bytes(self):
         names = {"?": "u8", "i1": "i8", "u1": "u8", "i2": "i16", "u2": "u16", "i4": "i32",
                  "u4": "u32", "i8": "i64", "u8": "u64", "f2": "f16", "f4": "f32", "f8": "f64",
-                 "c8": "f32", "c16": "f64"}
+                 "c8": "c64", "c16": "c128"}
         for code, name in names.items():
             for order in "<>":
                 host = np.arange(6).reshape(2, 3).astype(order + code)

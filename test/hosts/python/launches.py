@@ -39,6 +39,7 @@ class Arguments(unittest.TestCase):
                 ("takes 2 arguments, not 1", [1]), ("takes 2 arguments, not 3", [1, x, x]),
                 ("holds f32", [1, x.astype("f4")]), ("holds i64", [1, gpu.to_device([1])]),
                 ("holds u64", [1, x.astype("u8")]), ("is an integer", [1.5, x]),
+                ("holds c64", [1, x.astype("c8")]), ("holds f32", [1, x.view([("a", "f4", 2)])]),
                 ("too small", [1 << 32, x]), ("too small", [1 << 64, x]),
                 ("is a number", [x, x]), ("is a number", [None, x]), ("is a pointer", [1, 4096]),
                 ("is a pointer", [1, b"1234"]), ("cannot take a list", [1, [1]]),

@@ -20,6 +20,7 @@ template <class T> __global__ void weigh(Body one, Body *all, T *out) {
 template __global__ void weigh(Body, Body *, REAL *);
 }
 __global__ void scale(__half *x, __half by, bool twice) { x[0] = x[0] * (twice ? by + by : by); }
+__global__ void square(float2 *z) { *z = {z->x * z->x - z->y * z->y, 2 * z->x * z->y}; }
 __global__ void count(int step) { total += step; }
 """
 
@@ -87,6 +88,12 @@ class Cuda(unittest.TestCase):
 
     def test_a_define_is_for_the_assembler_too(self):
         self.assertEqual(self.module.more.shape, (3,))
+
+    def test_a_complex_number_is_a_pair(self):
+        z = np.array([1 + 2j], "c8")
+        self.module.square[1, 1](z)
+        self.assertEqual(z[0], -3 + 4j)
+        self.assertRaises(TypeError, self.module.square[1, 1], z.astype("c16"))
 
     def test_a_half_is_given_by_value(self):
         for by in 3, 3.0, np.float16(3), np.int64(3), np.uint16(0x4200):
