@@ -47,25 +47,12 @@ static bool names_registers(const Instruction *instruction) {
     return false;
 }
 
-// Those after it are bound.
-static bool only_skips(const Op *branch) {
-    enum { LONGEST = 256 };
-    if (branch->target != branch->reconverge_at || branch->target <= branch + 1 ||
-        branch->target > branch + LONGEST)
-        return false;
-    for (const Op *op = branch + 1; op < branch->target; op++)
-        if (op->team.begins_batch || op->team.route == ROUTE_EXCHANGE ||
-            op->team.route > ROUTE_ACCESS)
-            return false;
-    return true;
-}
-
 static Route route_of(const Op *op) {
     const Instruction *instruction = op->instruction;
     if (op_touches_memory(op))
         return ROUTE_ACCESS;
     if (op->kind == KIND_BRANCH)
-        return only_skips(op) ? ROUTE_SKIP : ROUTE_BRANCH;
+        return ROUTE_BRANCH;
     if (instruction->opcode == OP_BARRIER)
         return ROUTE_BARRIER;
     if (names_whole_warp(op))

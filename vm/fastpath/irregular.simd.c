@@ -37,11 +37,6 @@ void SIMD_NAME(move_lanes)(const Runner *runner, const Op *op, const Array *arra
     move_lanes(runner, op, array, memory, places, data, warp, lanes);
 }
 
-// The rows that an address is made of.
-typedef struct {
-    SourceRows base, index;
-} Parts;
-
 // The part of an array that is looked at: up to 1 GiB, with an address well inside.
 ALWAYS_INLINE Array window_on(Array array, uint32_t address) {
     enum { REACH = 1 << 29 };
@@ -96,23 +91,20 @@ ALWAYS_INLINE bool find_places(const Op *op, const Parts *parts, const Array *ar
     return !vector_any(doubts >> 31 | (low_bits & alignment) | indexes >> index_bits | high_words);
 }
 
-bool SIMD_NAME(access_anywhere)(Runner *runner, Values *values, const Op *op,
-                                const TeamMask *acting) {
+bool SIMD_NAME(access_rows)(Runner *runner, const Values *values, const Op *op, const Parts *parts,
+                            const Data *data, const TeamMask *acting) {
     enum { CACHED_BYTES = 1 << 18 };
-    Row *spare = values->spare[2];
-    const Parts parts = {read_rows(values, op->base, op->team.words[0], acting, spare),
-                         read_rows(values, op->scaled, op->team.words[1], acting, spare + 2)};
     const WarpMask warps = mask_warps(acting);
     unsigned first_warp = lowest_lane(warps), lane = lowest_lane(acting->warp[first_warp]);
-    uint32_t first = in_warp(parts.base, first_warp)->lane[lane] +
-                     (in_warp(parts.index, first_warp)->lane[lane] << op->scale_shift) + op->offset;
+    uint32_t first = in_warp(parts->base, first_warp)->lane[lane] +
+                     (in_warp(parts->index, first_warp)->lane[lane] << op->scale_shift) +
+                     op->offset;
     const Array array = window_on(array_near(runner, values, op, first), first);
     _Alignas(64) Row places[TEAM_WARPS];
-    if (!(op->instruction->a64.is_on ? find_places(op, &parts, &array, true, acting, places)
-                                     : find_places(op, &parts, &array, false, acting, places))) {
+    if (!(op->instruction->a64.is_on ? find_places(op, parts, &array, true, acting, places)
+                                     : find_places(op, parts, &array, false, acting, places))) {
         return false;
     }
-    const Data data = data_of(values, op, op->kind, acting);
     unsigned cost = 0;
     FOR_EACH_WARP (warp, warps) {
         // Scattered lanes will miss the host's cache, which can be fetching while we count.
@@ -123,9 +115,19 @@ bool SIMD_NAME(access_anywhere)(Runner *runner, Values *values, const Op *op,
         cost += cost_of(runner, op, array.space, array.address, &places[warp], acting->warp[warp]);
     }
     FOR_EACH_WARP (warp, warps)
-        move_lanes(runner, op, &array, array.memory, &places[warp], &data, warp,
-                   acting->warp[warp]);
-    count(runner, op, op->kind, array.space, count_lanes(warps), mask_count(acting), cost);
-    note_rows_written(values, op, op->result_words, acting);
+        move_lanes(runner, op, &array, array.memory, &places[warp], data, warp, acting->warp[warp]);
+    count(&runner->counts, op, op->kind, array.space, count_lanes(warps), mask_count(acting), cost);
+    return true;
+}
+
+bool SIMD_NAME(access_anywhere)(Runner *runner, Values *values, const Op *op,
+                                const TeamMask *acting) {
+    Row *spare = values->spare[2];
+    const Parts parts = {read_rows(values, op->base, op->team.words[0], acting, spare),
+                         read_rows(values, op->scaled, op->team.words[1], acting, spare + 2)};
+    const Data data = data_of(values, op, op->kind, acting);
+    if (!SIMD_NAME(access_rows)(runner, values, op, &parts, &data, acting))
+        return false;
+    note_rows_written(values, op->d, op->result_words, acting);
     return true;
 }

@@ -65,8 +65,9 @@ static bool is_modest(const Offsets *offsets, unsigned shift) {
     return offsets->least > -limit && offsets->most < limit;
 }
 
-const Plan *SIMD_NAME(find_plan)(const Runner *runner, Tables *tables, const Op *op,
-                                 unsigned debtor, const Address *address, const TeamMask *acting) {
+// NULL if it is not worth making.
+static const Plan *find_plan(const Runner *runner, Tables *tables, const Op *op, unsigned debtor,
+                             const Address *address, const TeamMask *acting) {
     bool is_shared = (uint32_t)address->first >= ADDRESS_SHARED;
     uint32_t phase = address->first & phase_bits(op, is_shared);
     uint64_t key = address->base->id | (uint64_t)address->index->id << 16 | (uint64_t)phase << 32 |
@@ -95,21 +96,73 @@ const Plan *SIMD_NAME(find_plan)(const Runner *runner, Tables *tables, const Op 
     return plan;
 }
 
-const Plan *SIMD_NAME(find_whole_plan)(const Runner *runner, const Values *values, const Op *op,
-                                       const Address *address) {
+// For when the lanes that act are different each time: the plan for all the team's lanes.
+static const Plan *find_whole_plan(const Runner *runner, const Values *values, const Op *op,
+                                   const Address *address) {
     TeamMask everyone;
     FOR_EACH_PART (at)
         vector_store(&everyone.warp[at], (VectorU32)(vector_lane_numbers(at) < values->count));
-    return SIMD_NAME(find_plan)(runner, values->tables, op, op->index + DEBTORS / 2, address,
-                                &everyone);
+    return find_plan(runner, values->tables, op, op->index + DEBTORS / 2, address, &everyone);
 }
 
-// A warp that cost one can cost no less.
-void SIMD_NAME(count_part)(Runner *runner, const Op *op, Space space, uint32_t lowest,
-                           const Plan *plan, const TeamMask *acting) {
-    WarpMask warps = mask_warps(acting);
-    unsigned cost = plan->cost == plan->requests ? count_lanes(warps) : 0;
+static Way way_of(const Plan *plan, const Array *array) {
+    const WarpMask first_warps = (1U << plan->requests) - 1;
+    if (plan->lanes != plan->requests * WARP_LANES || array->area)
+        return WAY_MIXED;
+    return plan->runs == first_warps         ? WAY_RUNS
+           : plan->broadcasts == first_warps ? WAY_BROADCASTS
+                                             : WAY_MIXED;
+}
+
+bool SIMD_NAME(make_shortcut)(Shortcut *shortcut, const Runner *runner, Values *values,
+                              const Op *op, const Address *address, const TeamMask *lanes) {
+    enum { CACHED_BYTES = 1 << 18, FEW_ROWS_BYTES = 1 << 11 };
+    static const TeamMask one_lane = {{1}};
+    bool is_scalar = op->kind == KIND_LOAD && is_uniform(address) &&
+                     (op->access_bytes >= 4 || !type_table[op->instruction->type].is_signed);
+    const Plan *plan =
+        find_plan(runner, values->tables, op, op->index, address, is_scalar ? &one_lane : lanes);
+    if (!plan && !is_scalar)
+        plan = find_whole_plan(runner, values, op, address);
+    const Array array = array_near(runner, values, op, (uint32_t)address->first);
+    if (!plan || !plan->is_aligned || plan->span > array.bytes)
+        return false;
+    // The first thread need not act, and its address may then be anywhere.
+    int64_t lowest = (int64_t)array.address - plan->lowest,
+            length = (int64_t)(array.bytes - plan->span);
+    if (lowest < 0 || lowest + length > UINT32_MAX ||
+        address->first - (uint64_t)lowest > (uint64_t)length)
+        return false;
+    bool is_shared = array.space == SPACE_SHARED;
+    uint32_t bits = is_scalar ? op->access_bytes - 1U : phase_bits(op, is_shared);
+    *shortcut = (Shortcut){op,
+                           plan,
+                           values->tables->launch,
+                           address->base->id,
+                           address->index->id,
+                           {(uint32_t)lowest, (uint32_t)length, bits, address->first & bits},
+                           array.memory,
+                           is_scalar ? WAY_SCALAR : way_of(plan, &array),
+                           is_shared,
+                           array.bytes > CACHED_BYTES && plan->span > FEW_ROWS_BYTES};
+    return true;
+}
+
+void SIMD_NAME(count_planned)(Counts *counts, const Runner *runner, const Shortcut *shortcut,
+                              uint32_t first, const TeamMask *acting) {
+    const Op *op = shortcut->op;
+    const Plan *plan = shortcut->plan;
+    const Space space = shortcut->is_shared ? SPACE_SHARED : SPACE_GLOBAL;
+    const WarpMask warps = mask_warps(acting);
+    unsigned cost = 0;
+    if (shortcut->way == WAY_SCALAR)
+        cost = count_lanes(warps) * plan->cost;
+    else if (plan->cost == plan->requests) // A warp that cost one can cost no less.
+        cost = count_lanes(warps);
+    else if (mask_covers(acting, &plan->acting))
+        cost = plan->cost;
     FOR_EACH_WARP (warp, cost ? 0 : warps)
-        cost += measure(runner, op, space, lowest, &plan->places[warp], acting->warp[warp]);
-    count(runner, op, op->kind, space, count_lanes(warps), mask_count(acting), cost);
+        cost += measure(runner, op, space, first + (uint32_t)plan->lowest, &plan->places[warp],
+                        acting->warp[warp]);
+    count(counts, op, op->kind, space, count_lanes(warps), mask_count(acting), cost);
 }

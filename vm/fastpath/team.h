@@ -6,6 +6,7 @@
 
 #include "vm/fastpath/pattern.h"
 #include "vm/simt/block.h"
+#include "vm/simt/simt_stack.h"
 
 // The registers of this many fit in the host's nearest cache.
 enum { TEAM_WARPS = 8 };
@@ -54,6 +55,13 @@ static inline bool team_lose_warp(Team *team, const Warp *warp) {
     return block_warp_stopped(warp);
 }
 
+// Ends the first so many warps of a block, while all are running.
+static inline void block_finish_warps(Block *block, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        warp_finish(&block->warps[i]);
+    block->live_warps = block->running_warps -= count;
+}
+
 static inline void team_pass_barrier(Team *team) {
     block_pass_barrier(team->block);
     if (team_is_whole_block(team->block->launch))
@@ -66,7 +74,13 @@ static inline void team_pass_barrier(Team *team) {
 typedef Halt TeamRunner(Runner *runner, Team *team);
 DECLARE_BUILDS(TeamRunner, team_run_in_batches);
 
-// That keeps the registers of one block in another form (values.h), and its rows fall behind. So
+// For a block that has just started. True if it has done all that the block does, without a change
+// to its warps, which can then be those of another. If not, it may have finished its first few
+// teams.
+typedef bool BlockRunner(Runner *runner, Team *team);
+DECLARE_BUILDS(BlockRunner, team_run_at_once);
+
+// Those keep the registers of one block in another form (values.h), and its rows fall behind. So
 // blocks must be started by this,
 typedef void BlockStarter(TeamTables *tables, Block *block, uint64_t nth, uint32_t sm);
 DECLARE_BUILDS(BlockStarter, values_start_block);

@@ -44,9 +44,9 @@ ALWAYS_INLINE unsigned cost_of(const Runner *runner, const Op *op, Space space, 
                                       (RequestKind)op->kind);
 }
 
-ALWAYS_INLINE void count(Runner *runner, const Op *op, OpKind kind, Space space, uint64_t requests,
+ALWAYS_INLINE void count(Counts *counts, const Op *op, OpKind kind, Space space, uint64_t requests,
                          uint64_t lanes, uint64_t cost) {
-    count_requests(&runner->counts, space, (RequestKind)kind,
+    count_requests(counts, space, (RequestKind)kind,
                    (Traffic){requests, lanes, lanes * op->access_bytes, cost});
 }
 
@@ -62,10 +62,6 @@ ALWAYS_INLINE Data data_of(Values *values, const Op *op, OpKind kind, const Team
     if (kind == KIND_ATOMIC)
         data.b = read_rows(values, op->b, 1, acting, values->spare[1]);
     return data;
-}
-
-ALWAYS_INLINE Row *in_warp(SourceRows rows, unsigned warp) {
-    return row_after(rows.first, warp * rows.stride);
 }
 
 // Whether, within each vector, those lanes' places go up by so many bytes from its `starts`.
@@ -92,11 +88,66 @@ ALWAYS_INLINE void move_runs(OpKind kind, uint8_t *memory, const int32_t *starts
     }
 }
 
+// An instruction's next access is usually as far again from this one, in the next block or the next
+// trip of a loop. The host does not foresee that where it is several rows of a matrix.
+static inline void prefetch_next(const Plan *plan, const uint8_t *memory, ptrdiff_t step) {
+    if (step > -HOST_LINE_BYTES && step < HOST_LINE_BYTES)
+        return;
+    const uintptr_t next = (uintptr_t)memory + (uintptr_t)step;
+    for (const int32_t *starts = plan->starts; starts < &plan->starts[plan->requests * ROW_VECTORS];
+         starts += ROW_VECTORS)
+        UNROLLED_FOR (unsigned at = 0; at < WARP_LANES; at += HOST_LINE_BYTES / 4)
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): the guess may lie outside any array.
+            __builtin_prefetch((const void *)(next + (uintptr_t)starts[at / VECTOR_LANES]), 0, 2);
+}
+
 // An address as a formula: the first thread's, and the offsets of its two parts.
 typedef struct {
     uint64_t first;
     const Offsets *base, *index;
 } Address;
+
+// What an index of one word is, before it is extended and scaled.
+ALWAYS_INLINE uint32_t inner_index(const Op *op, uint32_t index) {
+    return (index << op->instruction->a64.index_shift) + op->instruction->a64.index_addend;
+}
+
+// Makes one from its parts. False if one of a single word wraps before .a64 extends it.
+ALWAYS_INLINE bool address_of(const Op *op, bool is_a64, Formula base, Formula index,
+                              Address *address) {
+    *address = (Address){(uint32_t)(base.scalar + (index.scalar << op->scale_shift) + op->offset),
+                         base.offsets, index.offsets};
+    if (!is_a64)
+        return true;
+    const A64 a64 = op->instruction->a64;
+    address->first = op_address_64(op, base.scalar, index.scalar);
+    return (op->team.words[0] == 2 ||
+            never_wraps((uint32_t)base.scalar, a64_is_signed(a64, SLOT_BASE), base.offsets, 0)) &&
+           (op->team.words[1] == 2 ||
+            never_wraps(inner_index(op, (uint32_t)index.scalar), a64_is_signed(a64, SLOT_INDEX),
+                        index.offsets, a64.index_shift));
+}
+
+ALWAYS_INLINE bool is_uniform(const Address *address) {
+    return (address->base->id | address->index->id) == 0;
+}
+
+ALWAYS_INLINE bool is_in_stack(const Address *address) {
+    return address->first - ADDRESS_SHARED_END < ADDRESS_STACK_TOP - ADDRESS_SHARED_END;
+}
+
+// How the host moves a plan's values.
+typedef enum {
+    WAY_RUNS,       // Every lane of its first so many warps acts, and they are all runs,
+    WAY_BROADCASTS, // or all broadcasts.
+    WAY_SCALAR,     // It loads from one address. The plan is that of one lane.
+    WAY_MIXED,
+} Way;
+
+// Whether the host may touch the words of idle lanes, which in a global may be another thread's.
+ALWAYS_INLINE bool may_touch_idle_lanes(const Runner *runner, const Array *array) {
+    return !array->area && (array->space == SPACE_SHARED || runner->shortcuts->runners == 1);
+}
 
 // The bits of an address that a plan depends on. Moving every lane by whole words changes no bank
 // conflict, nor by whole sectors any coalescing. They must also show whether the lanes are aligned.
@@ -104,20 +155,33 @@ ALWAYS_INLINE uint32_t phase_bits(const Op *op, bool is_shared) {
     return is_shared ? (op->access_bytes - 1U) | 3 : SECTOR_BYTES - 1;
 }
 
-// These three are in plans.simd.c. The first two give NULL if the plan is not worth making.
-const Plan *SIMD_NAME(find_plan)(const Runner *runner, Tables *tables, const Op *op,
-                                 unsigned debtor, const Address *address, const TeamMask *acting);
-// For when the lanes that act are different each time: the plan for all the team's lanes.
-const Plan *SIMD_NAME(find_whole_plan)(const Runner *runner, const Values *values, const Op *op,
-                                       const Address *address);
-// Counts an access by only some of a plan's lanes.
-void SIMD_NAME(count_part)(Runner *runner, const Op *op, Space space, uint32_t lowest,
-                           const Plan *plan, const TeamMask *acting);
+// These two are in plans.simd.c. The first finds a plan for at least those lanes, and the array
+// that it is in. It is false if there is none worth making, or any lane is outside.
+bool SIMD_NAME(make_shortcut)(Shortcut *shortcut, const Runner *runner, Values *values,
+                              const Op *op, const Address *address, const TeamMask *lanes);
+// Counts an access by some or all of a plan's lanes, of which `first` is the first thread's
+// address.
+void SIMD_NAME(count_planned)(Counts *counts, const Runner *runner, const Shortcut *shortcut,
+                              uint32_t first, const TeamMask *acting);
+
+// In team_access.simd.c. Moves the values of some or all of a plan's lanes. `memory` is its lowest
+// byte.
+void SIMD_NAME(move_planned)(const Runner *runner, const Op *op, const Plan *plan,
+                             const Array *array, uint8_t *memory, const Data *data,
+                             const TeamMask *acting);
+
+// The rows that an address is made of.
+typedef struct {
+    SourceRows base, index;
+} Parts;
 
 // These are in irregular.simd.c. The first moves one warp's values, given the bytes from `memory`
-// to each lane's. The second is for addresses that are no formula.
+// to each lane's. The others are for addresses that are no formula, and are false, with nothing
+// done, unless they are all sound and in one array.
 void SIMD_NAME(move_lanes)(const Runner *runner, const Op *op, const Array *array, uint8_t *memory,
                            const Row *places, const Data *data, unsigned warp, LaneMask lanes);
+bool SIMD_NAME(access_rows)(Runner *runner, const Values *values, const Op *op, const Parts *parts,
+                            const Data *data, const TeamMask *acting);
 TeamAccessor SIMD_NAME(access_anywhere);
 
 #endif

@@ -2,14 +2,6 @@
 // those offsets, gives its bounds and its cost without a look at any lane.
 #include "vm/fastpath/team_access.h"
 
-// How the host moves a plan's values.
-typedef enum {
-    WAY_RUNS,       // Every lane of its first so many warps acts, and they are all runs,
-    WAY_BROADCASTS, // or all broadcasts.
-    WAY_SCALAR,     // It loads from one address. The plan is that of one lane.
-    WAY_MIXED,
-} Way;
-
 ALWAYS_INLINE bool read_address(const Values *values, const Op *op, bool is_a64,
                                 const TeamMask *acting, Address *address) {
     bool base_is_pair = is_a64 && op->team.words[0] == 2;
@@ -20,17 +12,7 @@ ALWAYS_INLINE bool read_address(const Values *values, const Op *op, bool is_a64,
         !(base_is_pair ? read_pair(values, op->base, acting, &base)
                        : read_formula(values, op->base, acting, &base)))
         return false;
-    *address = (Address){(uint32_t)(base.scalar + (index.scalar << op->scale_shift) + op->offset),
-                         base.offsets, index.offsets};
-    if (!is_a64)
-        return true;
-    const A64 a64 = op->instruction->a64;
-    address->first = op_address_64(op, base.scalar, index.scalar);
-    return (base_is_pair ||
-            never_wraps((uint32_t)base.scalar, a64_is_signed(a64, SLOT_BASE), base.offsets, 0)) &&
-           (index_is_pair ||
-            never_wraps(((uint32_t)index.scalar << a64.index_shift) + a64.index_addend,
-                        a64_is_signed(a64, SLOT_INDEX), index.offsets, a64.index_shift));
+    return address_of(op, is_a64, base, index, address);
 }
 
 ALWAYS_INLINE void broadcast(Row *d, const uint8_t *memory, const int32_t *starts, LaneMask lanes) {
@@ -41,39 +23,18 @@ ALWAYS_INLINE void broadcast(Row *d, const uint8_t *memory, const int32_t *start
     row_write(d, words, lanes);
 }
 
-// An instruction's next access is usually as far again from this one, in the next block or the next
-// trip of a loop. The host does not foresee that where it is several rows of a matrix.
-static void prefetch_next(Tables *tables, const Op *op, const Plan *plan, uint32_t first,
-                          const uint8_t *memory) {
-    uint32_t *last = &tables->last_addresses[op->index % DEBTORS];
-    int32_t step = (int32_t)(first - *last);
-    *last = first;
-    if (step > -HOST_LINE_BYTES && step < HOST_LINE_BYTES)
-        return;
-    const uintptr_t next = (uintptr_t)memory + (uintptr_t)step;
-    for (const int32_t *starts = plan->starts; starts < &plan->starts[plan->requests * ROW_VECTORS];
-         starts += ROW_VECTORS)
-        UNROLLED_FOR (unsigned at = 0; at < WARP_LANES; at += HOST_LINE_BYTES / 4)
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): the guess may lie outside any array.
-            __builtin_prefetch((const void *)(next + (uintptr_t)starts[at / VECTOR_LANES]), 0, 2);
-}
-
-ALWAYS_INLINE void move_mixed(const Runner *runner, Values *values, const Op *op, OpKind kind,
-                              const Shortcut *shortcut, uint32_t first, uint8_t *memory,
+ALWAYS_INLINE void move_mixed(const Runner *runner, const Op *op, OpKind kind, const Plan *plan,
+                              const Array *array, uint8_t *memory, const Data *data,
                               const TeamMask *acting) {
-    const Plan *plan = shortcut->plan;
-    const Array array = array_near(runner, values, op, first);
-    const Data data = data_of(values, op, kind, acting);
-    const SourceRows moved = kind == KIND_LOAD ? data.d : data.a;
+    const SourceRows moved = kind == KIND_LOAD ? data->d : data->a;
     const WarpMask warps = mask_warps(acting),
                    broadcasts = kind == KIND_LOAD ? plan->broadcasts & warps : 0;
     for (unsigned word = 0; broadcasts && word < op->result_words; word++)
         FOR_EACH_WARP (warp, broadcasts)
             broadcast(in_warp(moved, warp) + word, memory + 4 * word,
                       &plan->starts[warp * ROW_VECTORS], acting->warp[warp]);
-    // A run touches the words of idle lanes too, which in a global may be another host thread's.
-    bool may_run = kind != KIND_ATOMIC && memory - array.memory >= plan->underrun && !array.area &&
-                   (array.space == SPACE_SHARED || runner->shortcuts->runners == 1);
+    bool may_run = kind != KIND_ATOMIC && memory - array->memory >= plan->underrun &&
+                   may_touch_idle_lanes(runner, array);
     const WarpMask runs = may_run ? plan->runs : 0;
     FOR_EACH_WARP (warp, warps & ~broadcasts) {
         if (runs >> warp & 1)
@@ -81,26 +42,29 @@ ALWAYS_INLINE void move_mixed(const Runner *runner, Values *values, const Op *op
                       acting->warp[warp]);
         else
             SIMD_NAME(move_lanes)
-        (runner, op, &array, memory, &plan->places[warp], &data, warp, acting->warp[warp]);
+        (runner, op, array, memory, &plan->places[warp], data, warp, acting->warp[warp]);
     }
+}
+
+void SIMD_NAME(move_planned)(const Runner *runner, const Op *op, const Plan *plan,
+                             const Array *array, uint8_t *memory, const Data *data,
+                             const TeamMask *acting) {
+    if (op->kind == KIND_LOAD)
+        move_mixed(runner, op, KIND_LOAD, plan, array, memory, data, acting);
+    else if (op->kind == KIND_STORE)
+        move_mixed(runner, op, KIND_STORE, plan, array, memory, data, acting);
+    else
+        move_mixed(runner, op, KIND_ATOMIC, plan, array, memory, data, acting);
 }
 
 __attribute__((noinline)) static void follow_mixed(Runner *runner, Values *values, const Op *op,
                                                    const Shortcut *shortcut, uint32_t first,
                                                    uint8_t *memory, const TeamMask *acting) {
-    const Plan *plan = shortcut->plan;
-    Space space = shortcut->is_shared ? SPACE_SHARED : SPACE_GLOBAL;
-    if (mask_covers(acting, &plan->acting))
-        count(runner, op, op->kind, space, plan->requests, plan->lanes, plan->cost);
-    else
-        SIMD_NAME(count_part)(runner, op, space, first + (uint32_t)plan->lowest, plan, acting);
-    if (op->kind == KIND_LOAD)
-        move_mixed(runner, values, op, KIND_LOAD, shortcut, first, memory, acting);
-    else if (op->kind == KIND_STORE)
-        move_mixed(runner, values, op, KIND_STORE, shortcut, first, memory, acting);
-    else
-        move_mixed(runner, values, op, KIND_ATOMIC, shortcut, first, memory, acting);
-    note_rows_written(values, op, op->result_words, acting);
+    SIMD_NAME(count_planned)(&runner->counts, runner, shortcut, first, acting);
+    const Array array = array_near(runner, values, op, first);
+    const Data data = data_of(values, op, op->kind, acting);
+    SIMD_NAME(move_planned)(runner, op, shortcut->plan, &array, memory, &data, acting);
+    note_rows_written(values, op->d, op->result_words, acting);
 }
 
 ALWAYS_INLINE void follow(Runner *runner, Values *values, const Op *op, OpKind kind,
@@ -112,9 +76,10 @@ ALWAYS_INLINE void follow(Runner *runner, Values *values, const Op *op, OpKind k
     Space space = shortcut->is_shared ? SPACE_SHARED : SPACE_GLOBAL;
     if (kind == KIND_LOAD && shortcut->way == WAY_SCALAR) {
         unsigned requests = count_lanes(mask_warps(acting));
-        count(runner, op, kind, space, requests, mask_count(acting), requests * plan->cost);
+        count(&runner->counts, op, kind, space, requests, mask_count(acting),
+              requests * plan->cost);
         for (unsigned word = 0; word < op->result_words; word++)
-            write_formula(values, op, word, acting, no_offsets(values),
+            write_formula(values, word_of(op->d, word), acting, no_offsets(values),
                           read_piece(memory + 4 * word, op->access_bytes));
         return;
     }
@@ -122,76 +87,31 @@ ALWAYS_INLINE void follow(Runner *runner, Values *values, const Op *op, OpKind k
         follow_mixed(runner, values, op, shortcut, first, memory, acting);
         return;
     }
-    count(runner, op, kind, space, plan->requests, plan->lanes, plan->cost);
+    count(&runner->counts, op, kind, space, plan->requests, plan->lanes, plan->cost);
     const Data data = data_of(values, op, kind, acting);
     const SourceRows rows = kind == KIND_LOAD ? data.d : data.a;
     const int32_t *end = &plan->starts[plan->requests * ROW_VECTORS];
     if (kind == KIND_STORE || shortcut->way == WAY_RUNS) {
         if (kind == KIND_LOAD)
-            note_rows_written(values, op, 1, acting);
+            note_rows_written(values, op->d, 1, acting);
         Row *row = in_warp(rows, 0);
         for (const int32_t *starts = plan->starts; starts < end;
              starts += ROW_VECTORS, row = row_after(row, rows.stride))
             move_runs(kind, memory, starts, 1, row, ALL_LANES);
-        if (shortcut->prefetches)
-            prefetch_next(values->tables, op, plan, first, memory);
+        if (shortcut->prefetches) {
+            uint32_t *last = &values->tables->last_addresses[op->index % DEBTORS];
+            prefetch_next(plan, memory, (int32_t)(first - *last));
+            *last = first;
+        }
         return;
     }
-    note_rows_written(values, op, op->result_words, acting);
+    note_rows_written(values, op->d, op->result_words, acting);
     for (unsigned word = 0, words = op->result_words; word < words; word++, memory += 4) {
         Row *row = in_warp(rows, 0) + word;
         for (const int32_t *starts = plan->starts; starts < end;
              starts += ROW_VECTORS, row = row_after(row, rows.stride))
             broadcast(row, memory, starts, ALL_LANES);
     }
-}
-
-ALWAYS_INLINE bool is_uniform(const Address *address) {
-    return (address->base->id | address->index->id) == 0;
-}
-
-static Way way_of(const Plan *plan, const Array *array) {
-    const WarpMask first_warps = (1U << plan->requests) - 1;
-    if (plan->lanes != plan->requests * WARP_LANES || array->area)
-        return WAY_MIXED;
-    return plan->runs == first_warps         ? WAY_RUNS
-           : plan->broadcasts == first_warps ? WAY_BROADCASTS
-                                             : WAY_MIXED;
-}
-
-// Finds a plan, and the array that it is in. False if there is no plan or any lane is outside.
-static bool make_shortcut(Shortcut *shortcut, const Runner *runner, Values *values, const Op *op,
-                          const Address *address) {
-    enum { CACHED_BYTES = 1 << 18, FEW_ROWS_BYTES = 1 << 11 };
-    static const TeamMask one_lane = {{1}};
-    bool is_scalar = op->kind == KIND_LOAD && is_uniform(address) &&
-                     (op->access_bytes >= 4 || !type_table[op->instruction->type].is_signed);
-    const Plan *plan = SIMD_NAME(find_plan)(runner, values->tables, op, op->index, address,
-                                            is_scalar ? &one_lane : values->frame);
-    if (!plan && !is_scalar)
-        plan = SIMD_NAME(find_whole_plan)(runner, values, op, address);
-    const Array array = array_near(runner, values, op, (uint32_t)address->first);
-    if (!plan || !plan->is_aligned || plan->span > array.bytes)
-        return false;
-    // The first thread need not act, and its address may then be anywhere.
-    int64_t lowest = (int64_t)array.address - plan->lowest,
-            length = (int64_t)(array.bytes - plan->span);
-    if (lowest < 0 || lowest + length > UINT32_MAX ||
-        address->first - (uint64_t)lowest > (uint64_t)length)
-        return false;
-    bool is_shared = array.space == SPACE_SHARED;
-    uint32_t bits = phase_bits(op, is_shared);
-    *shortcut = (Shortcut){op,
-                           plan,
-                           values->tables->launch,
-                           address->base->id,
-                           address->index->id,
-                           {(uint32_t)lowest, (uint32_t)length, bits, address->first & bits},
-                           array.memory,
-                           is_scalar ? WAY_SCALAR : way_of(plan, &array),
-                           is_shared,
-                           array.bytes > CACHED_BYTES && plan->span > FEW_ROWS_BYTES};
-    return true;
 }
 
 // Whole words at one address of the stack are a row in each warp.
@@ -226,8 +146,9 @@ static bool access_stack(Runner *runner, Values *values, const Op *op, uint32_t 
             else
                 row_merge(&stacks[warp][word], in_warp(data.a, warp) + word, lanes);
     }
-    count(runner, op, op->kind, SPACE_LOCAL, count_lanes(warps), mask_count(acting), sectors);
-    note_rows_written(values, op, op->result_words, acting);
+    count(&runner->counts, op, op->kind, SPACE_LOCAL, count_lanes(warps), mask_count(acting),
+          sectors);
+    note_rows_written(values, op->d, op->result_words, acting);
     return true;
 }
 
@@ -235,10 +156,9 @@ static bool access_stack(Runner *runner, Values *values, const Op *op, uint32_t 
 __attribute__((noinline)) static bool find_way(Runner *runner, Values *values, const Op *op,
                                                Shortcut *shortcut, Address address,
                                                const TeamMask *acting) {
-    if (address.first - ADDRESS_SHARED_END < ADDRESS_STACK_TOP - ADDRESS_SHARED_END &&
-        is_uniform(&address))
+    if (is_in_stack(&address) && is_uniform(&address))
         return access_stack(runner, values, op, (uint32_t)address.first, acting);
-    if (!make_shortcut(shortcut, runner, values, op, &address))
+    if (!SIMD_NAME(make_shortcut)(shortcut, runner, values, op, &address, values->frame))
         return SIMD_NAME(access_anywhere)(runner, values, op, acting);
     follow(runner, values, op, op->kind, shortcut, (uint32_t)address.first, acting);
     return true;

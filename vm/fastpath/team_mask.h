@@ -7,6 +7,8 @@
 #include "vm/fastpath/team.h"
 #include "vm/lanes/vector.h"
 
+enum { MOST_TEAMS = WARP_LANES / TEAM_WARPS };
+
 struct TeamMask {
     _Alignas(32) LaneMask warp[TEAM_WARPS];
 };
@@ -33,6 +35,11 @@ ALWAYS_INLINE void mask_and(TeamMask *result, const TeamMask *one, const TeamMas
 
 ALWAYS_INLINE void mask_copy(TeamMask *to, const TeamMask *from) {
     mask_and(to, from, from, 0);
+}
+
+ALWAYS_INLINE void mask_add(TeamMask *mask, const TeamMask *lanes) {
+    FOR_EACH_PART (at)
+        vector_store(&mask->warp[at], mask_part(mask, at) | mask_part(lanes, at));
 }
 
 ALWAYS_INLINE void mask_remove(TeamMask *mask, const TeamMask *lanes) {

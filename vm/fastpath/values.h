@@ -6,6 +6,7 @@
 #define VM_FASTPATH_VALUES_H
 
 #include "vm/fastpath/tables.h"
+#include "vm/fastpath/traces.h"
 
 // One word of each thread. It is the size of a row, so that a RowRef finds it too.
 typedef struct {
@@ -16,14 +17,17 @@ typedef struct {
     TeamMask truth; // The lanes in which it is 1, and not 0.
 } Value;
 
-enum { MOST_TEAMS = WARP_LANES / TEAM_WARPS, MOST_THREAD_ROWS = 8 };
+enum { MOST_THREAD_ROWS = 8 };
 
 struct Values {
+    TeamMask everyone; // The lanes that have threads.
     Tables *tables;
+    Traces *traces;
     Value *first[ROWS_BLOCK];  // Rows of the other kinds are the same in all lanes.
     RowTable rows;             // Those of the team's first warp,
     size_t strides[ROW_KINDS]; // and the bytes from one warp's to the next's.
     Warp *warps;               // The team's first.
+    unsigned number;           // Among the block's teams.
     unsigned count, registers; // Of its warps, and of their ROWS_WARP.
     // The lanes that act in an access, or more if a guard that depends on data chose those.
     const TeamMask *frame;
@@ -41,6 +45,7 @@ struct TeamTables {
     bool is_settled;  // No register has a known lane.
     Values teams[MOST_TEAMS];
     Tables tables;
+    Traces traces;
 };
 
 // How a team does an instruction.
@@ -50,7 +55,6 @@ typedef enum {
     ROUTE_EXCHANGE, // The same, if every live lane acts.
     ROUTE_ACCESS,
     ROUTE_BRANCH,
-    ROUTE_SKIP, // A branch over nothing but arithmetic and accesses, to where its lanes reconverge.
     ROUTE_BARRIER,
     ROUTE_CONTROL, // A warp at a time, and it names no register but its guard.
     ROUTE_OTHER,   // A warp at a time.
@@ -102,11 +106,21 @@ ALWAYS_INLINE bool read_formula(const Values *values, RowRef operand, const Team
     return mask_covers(&value->known, acting) && value->offsets;
 }
 
-// Whether a word plus each of the offsets, shifted, stays within the range of its type.
-ALWAYS_INLINE bool never_wraps(uint32_t word, bool is_signed, const Offsets *offsets,
+// How far a word plus each of the offsets, shifted, is from the ends of the range of its type.
+typedef struct {
+    int64_t below, above;
+} Room;
+
+ALWAYS_INLINE Room room_around(uint32_t word, bool is_signed, const Offsets *offsets,
                                unsigned shift) {
     int64_t place = word ^ (is_signed ? 1U << 31 : 0), scale = INT64_C(1) << shift;
-    return place + offsets->least * scale >= 0 && place + offsets->most * scale <= UINT32_MAX;
+    return (Room){place + offsets->least * scale, UINT32_MAX - (place + offsets->most * scale)};
+}
+
+ALWAYS_INLINE bool never_wraps(uint32_t word, bool is_signed, const Offsets *offsets,
+                               unsigned shift) {
+    const Room room = room_around(word, is_signed, offsets, shift);
+    return (room.below | room.above) >= 0;
 }
 
 // The same as read_formula, for a pair whose high word is the same in all lanes.
@@ -124,12 +138,6 @@ ALWAYS_INLINE void flush_if_stale(Values *values, RowRef operand, const TeamMask
     if (!same_in_all_lanes(operand) && masks_meet(&value_at(values, operand)->stale, lanes))
         SIMD_NAME(value_flush)(values, operand.offset, lanes);
 }
-
-// Where a source is in the team's first warp, and the bytes from there to the next warp's.
-typedef struct {
-    const Row *first;
-    size_t stride;
-} SourceRows;
 
 // The same as read_rows, for the register at that offset, which is stale.
 SourceRows SIMD_NAME(make_rows)(Values *values, uint32_t offset, unsigned words,
@@ -167,11 +175,9 @@ ALWAYS_INLINE bool read_truth(const Values *values, RowRef operand, const TeamMa
     return mask_covers(&value->known, acting);
 }
 
-// Gives a word of the result for the caller to fill in, once the other lanes are safe in the rows.
-ALWAYS_INLINE Value *write_value(Values *values, const Op *op, unsigned word,
-                                 const TeamMask *acting) {
-    const RowRef d = word_of((RowRef){ROWS_WARP, op->d.offset}, word);
-    Value *value = value_at(values, d);
+// Gives a register for the caller to fill in, once the other lanes are safe in the rows.
+ALWAYS_INLINE Value *write_value(Values *values, RowRef d, const TeamMask *acting) {
+    Value *value = value_at(values, (RowRef){ROWS_WARP, d.offset});
     if (!mask_covers(acting, &value->stale)) {
         TeamMask others;
         mask_and(&others, &value->stale, acting, ALL_LANES);
@@ -182,17 +188,24 @@ ALWAYS_INLINE Value *write_value(Values *values, const Op *op, unsigned word,
     return value;
 }
 
-ALWAYS_INLINE void write_formula(Values *values, const Op *op, unsigned word,
-                                 const TeamMask *acting, const Offsets *offsets, uint32_t scalar) {
-    Value *value = write_value(values, op, word, acting);
+// The same, for a truth.
+ALWAYS_INLINE TeamMask *write_truth(Values *values, RowRef d, const TeamMask *acting) {
+    Value *value = write_value(values, d, acting);
+    value->offsets = NULL;
+    return &value->truth;
+}
+
+ALWAYS_INLINE void write_formula(Values *values, RowRef d, const TeamMask *acting,
+                                 const Offsets *offsets, uint32_t scalar) {
+    Value *value = write_value(values, d, acting);
     value->offsets = offsets;
     value->scalar = scalar;
 }
 
 // Those lanes have so many words of the result in their rows.
-ALWAYS_INLINE void note_rows_written(Values *values, const Op *op, unsigned words,
+ALWAYS_INLINE void note_rows_written(Values *values, RowRef d, unsigned words,
                                      const TeamMask *lanes) {
-    Value *value = value_at(values, (RowRef){ROWS_WARP, op->d.offset});
+    Value *value = value_at(values, (RowRef){ROWS_WARP, d.offset});
     for (const Value *end = value + words; value < end; value++) {
         mask_remove(&value->known, lanes);
         mask_remove(&value->stale, lanes);

@@ -62,7 +62,7 @@ void SIMD_NAME(values_expose)(Values *values, const Op *op, const TeamMask *acti
             expose(values, refs[slot], instruction->operands[slot].words, acting);
     for (uint32_t i = 0; op->arguments && i < instruction->list_count; i++)
         expose(values, op->arguments[i], instruction->list[i].words, acting);
-    note_rows_written(values, op, op->result_words, acting);
+    note_rows_written(values, op->d, op->result_words, acting);
 }
 
 static Values *end_of_teams(TeamTables *tables, const Block *block) {
@@ -88,10 +88,14 @@ void SIMD_NAME(values_leave)(TeamTables *tables) {
 // Sets up what is the same for every block of the launch.
 static void number_threads(TeamTables *tables, Values *values, const LaunchState *launch) {
     unsigned thread_rows = launch->code->row_counts[ROWS_THREADS];
+    values->number = (unsigned)(values - tables->teams);
     values->tables = &tables->tables;
+    values->traces = &tables->traces;
     values->first[ROWS_WARP] = values->own;
     values->first[ROWS_THREADS] = values->threads;
     values->count = (unsigned)min_u64(launch->warps_per_block - values->warps->index, TEAM_WARPS);
+    for (unsigned warp = 0; warp < TEAM_WARPS; warp++)
+        values->everyone.warp[warp] = warp < values->count ? warp_lanes(&values->warps[warp]) : 0;
     values->registers = (unsigned)launch_rows_per_warp(launch);
     values->strides[ROWS_WARP] = values->registers * sizeof(Row);
     values->strides[ROWS_THREADS] = thread_rows * sizeof(Row);
@@ -113,15 +117,16 @@ static void take_over(TeamTables *tables, Block *block, bool is_new) {
         tables->is_numbered = false;
     }
     tables->tables.launch += !tables->is_numbered;
+    if (!tables->is_numbered || tables->traces.place != block)
+        traces_forget(&tables->traces);
+    tables->traces.place = block;
     const LaunchState *launch = block->launch;
     for (Values *values = tables->teams; values < end_of_teams(tables, block); values++) {
         values->warps = &block->warps[(values - tables->teams) * TEAM_WARPS];
         values->rows = values->warps->rows;
         if (!tables->is_numbered)
             number_threads(tables, values, launch);
-        TeamMask known = {{0}};
-        for (unsigned warp = 0; is_new && warp < values->count; warp++)
-            known.warp[warp] = values->warps[warp].live;
+        const TeamMask known = is_new ? values->everyone : (TeamMask){{0}};
         const Offsets *none = no_offsets(values);
         for (Value *value = values->own, *end = value + values->registers; value < end; value++) {
             mask_copy(&value->known, &known);

@@ -5,13 +5,8 @@
 #include "vm/lanes/families.h"
 #include "vm/lanes/float_math.h"
 #include "vm/lanes/integer_math.h"
+#include "vm/lanes/serves.h"
 #include "vm/lanes/special.h"
-
-typedef enum { SERVES_BITS, SERVES_SIGNED, SERVES_FLOAT, SERVES_COUNT } Serves;
-
-#define VECTOR_FOR_BITS Unsigned
-#define VECTOR_FOR_SIGNED Unsigned
-#define VECTOR_FOR_FLOAT Float
 
 #define ROWS_OF_UNARY ((OperandRows){2, 2, 1, 1})
 #define ROWS_OF_BINARY ((OperandRows){2, 2, 2, 1})
@@ -117,9 +112,8 @@ static LaneFunction *const flushing_behaviours[OP_COUNT] = {
 #endif
 
 static Forms find_behaviour(const Instruction *instruction) {
-    const TypeInfo *type = &type_table[instruction->type];
     const Forms *rows = behaviours[instruction->opcode];
-    Serves serves = type->is_float ? SERVES_FLOAT : type->is_signed ? SERVES_SIGNED : SERVES_BITS;
+    Serves serves = serves_of(instruction);
     return rows[serves].lanes ? rows[serves] : rows[SERVES_BITS];
 }
 

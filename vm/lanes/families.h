@@ -16,6 +16,9 @@ DECLARE_BUILDS(Family, find_directed_mad);
 DECLARE_BUILDS(Family, find_exchange);
 DECLARE_BUILDS(Family, find_mma);
 
+// Whether it is a row of behaviours.def, and so in none of the other families.
+bool has_behaviour(const Instruction *instruction);
+
 enum { ROUNDING_COUNT = ROUND_UP + 1 };
 
 #endif

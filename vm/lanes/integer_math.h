@@ -26,17 +26,29 @@ ALWAYS_INLINE Unsigned extend(Unsigned a, unsigned bits, bool is_signed) {
     return is_signed ? (a ^ top) - top : a;
 }
 
-// C leaves a shift by the width or more undefined. Here it shifts everything out.
+// C leaves a shift by the width or more undefined. Here it shifts everything out, as AVX2 does.
 ALWAYS_INLINE Unsigned shift_left(Unsigned a, Unsigned count) {
+#if VECTOR_LANES == 8 && WIDTH == 32
+    return (Unsigned)_mm256_sllv_epi32((__m256i)a, (__m256i)count);
+#else
     return (a << count % WIDTH) & (Unsigned)(count / WIDTH == 0);
+#endif
 }
 
 ALWAYS_INLINE Unsigned shift_right(Unsigned a, Unsigned count) {
+#if VECTOR_LANES == 8 && WIDTH == 32
+    return (Unsigned)_mm256_srlv_epi32((__m256i)a, (__m256i)count);
+#else
     return (a >> count % WIDTH) & (Unsigned)(count / WIDTH == 0);
+#endif
 }
 
 ALWAYS_INLINE Unsigned shift_right_signed(Unsigned a, Unsigned count) {
+#if VECTOR_LANES == 8 && WIDTH == 32
+    return (Unsigned)_mm256_srav_epi32((__m256i)a, (__m256i)count);
+#else
     return shift_right(a ^ sign_of(a), count) ^ sign_of(a);
+#endif
 }
 
 // Adds neighbouring fields of 1 bit, then of 2 and 4, and lastly all the bytes.

@@ -50,6 +50,10 @@ static Family *family_of(SimdLevel level, const Instruction *instruction) {
     return instruction->rounding != ROUND_NEAREST ? BUILD_OF(find_directed_mad, level) : NULL;
 }
 
+bool has_behaviour(const Instruction *instruction) {
+    return !family_of(LEVEL_GENERIC, instruction);
+}
+
 Forms lane_forms(SimdLevel level, const Instruction *instruction) {
     Family *family = family_of(level, instruction);
     if (family)

@@ -36,6 +36,16 @@ static inline Row *result_row(const RowTable *table, RowRef ref) {
     return row_at(table, (RowRef){ROWS_WARP, ref.offset});
 }
 
+// Where an operand is in the first of some warps, and the bytes from there to the next warp's.
+typedef struct {
+    const Row *first;
+    size_t stride;
+} SourceRows;
+
+ALWAYS_INLINE Row *in_warp(SourceRows rows, size_t warp) {
+    return row_after(rows.first, warp * rows.stride);
+}
+
 static inline bool same_in_all_lanes(RowRef ref) {
     return ref.kind >= ROWS_BLOCK;
 }

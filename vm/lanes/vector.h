@@ -120,6 +120,22 @@ ALWAYS_INLINE LaneMask row_nonzero(const Row *row) {
 
 enum { ROW_VECTORS = WARP_LANES / VECTOR_LANES };
 
+// The lanes that are zero, of a row's worth of values.
+ALWAYS_INLINE LaneMask vectors_zero(const VectorU32 values[ROW_VECTORS]) {
+#if VECTOR_LANES == 8 // Narrowing saturates, so it turns nothing else into zero.
+    const __m256i *words = (const __m256i *)values;
+    __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(words[0], words[1]),
+                                       _mm256_packs_epi32(words[2], words[3]));
+    bytes = _mm256_permutevar8x32_epi32(bytes, (__m256i)(VectorU32){0, 4, 1, 5, 2, 6, 3, 7});
+    return (LaneMask)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256()));
+#else
+    LaneMask zero = 0;
+    FOR_EACH_VECTOR (first)
+        zero |= vector_to_mask((VectorU32)(values[first / VECTOR_LANES] == 0), first);
+    return zero;
+#endif
+}
+
 // Writes the lanes of the mask from a row's worth of results, which can stay in the host's
 // registers.
 ALWAYS_INLINE void row_write(Row *row, VectorU32 results[ROW_VECTORS], LaneMask mask) {

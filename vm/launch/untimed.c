@@ -50,14 +50,43 @@ static bool take_block(Dealer *dealer, uint64_t *nth) {
     return true;
 }
 
-static void start_block(const Runner *runner, Block *block, uint64_t nth) {
+static void block_number(Block *block, uint64_t nth, uint32_t sm) { // TEMPORARY
+    const LaunchState *launch = block->launch;
+    block->index = launch_nth_block(launch, nth);
+    block->position = dim3_position(launch->launch->grid, block->index);
+    block->sm = sm;
+    block->barriers_passed = 0;
+    memset(block->shared, 0, launch->shared_extent);
+    launch_number_block(launch, &block->warps[0].rows, block->position, sm);
+}
+
+static uint32_t sm_of(const LaunchState *launch, uint64_t nth) {
+    return (uint32_t)(nth % launch->machine->sms);
+}
+
+// Takes a block, if there is one and it may be resident beside so many others.
+static bool admit_block(Dealer *dealer, size_t others, uint64_t *nth) {
+    // No other thread can start the rest of its batch, and a resident block may be waiting for it.
+    bool owes_blocks = dealer->batch_next < dealer->batch_end && dealer->untimed->count > 1;
+    return (others < dealer->room || owes_blocks) && take_block(dealer, nth);
+}
+
+// While blocks run at once, each hands its warps on to the next as they are.
+static void start_block_quickly(Dealer *dealer, uint64_t nth) {
+    Runner *runner = dealer->runner;
     const LaunchState *launch = runner->launch;
-    uint32_t sm = (uint32_t)(nth % launch->machine->sms);
-    BlockStarter *start_quickly = BUILD_OF(values_start_block, launch->code->level);
-    if (runner->shortcuts)
-        start_quickly(runner->shortcuts->tables, block, nth, sm);
-    else
-        block_start(block, nth, sm, 0);
+    Block *block = dealer->team.block;
+    BUILD_OF(values_start_block, launch->code->level)
+    (runner->shortcuts->tables, block, nth, sm_of(launch, nth));
+    while (BUILD_OF(team_run_at_once, launch->code->level)(runner, &dealer->team)) {
+        grid_charge_block(dealer->untimed->grid, block);
+        if (!admit_block(dealer, dealer->resident - 1, &nth)) {
+            block_finish_warps(block, launch->warps_per_block);
+            return;
+        }
+        block_number(block, nth, sm_of(launch, nth));
+        dealer->team.rounds = 0;
+    }
 }
 
 // Turns to a new block if there is one and room for it, or else to the next resident one.
@@ -66,13 +95,11 @@ static bool turn_to_block(Dealer *dealer) {
     uint64_t nth;
     if (dealer->team.block)
         grid_charge_block(dealer->untimed->grid, dealer->team.block);
-    // No other thread can start the rest of its batch, and a resident block may be waiting for it.
-    bool owes_blocks = dealer->batch_next < dealer->batch_end && dealer->untimed->count > 1;
-    if ((dealer->resident < dealer->room || owes_blocks) && take_block(dealer, &nth)) {
+    const bool is_new = admit_block(dealer, dealer->resident, &nth);
+    if (is_new) {
         if (dealer->resident == runner->places.count)
             grid_add_place(dealer->untimed->grid, runner, &(Arena){.pool = runner->pool});
         dealer->place = dealer->resident++;
-        start_block(runner, runner->places.items[dealer->place], nth);
         dealer->block_turn = FIRST_BLOCK_TURN;
     } else if (dealer->resident > 0) {
         dealer->place = (dealer->place + 1) % dealer->resident;
@@ -83,6 +110,10 @@ static bool turn_to_block(Dealer *dealer) {
     }
     dealer->team = (Team){.block = runner->places.items[dealer->place]};
     dealer->next_warp = 0;
+    if (is_new && runner->shortcuts)
+        start_block_quickly(dealer, nth);
+    else if (is_new)
+        block_start(dealer->team.block, nth, sm_of(runner->launch, nth), 0);
     return true;
 }
 

@@ -1,6 +1,6 @@
 # RUN: %python %s %t 0 40
 """A fast run agrees with the plain model on programs that are mostly arithmetic on threadIdx and
-blockIdx, which the fast path keeps as formulas.
+blockIdx, which the fast path keeps as formulas. There are enough blocks for it to build traces.
 
 Values cross the ends of their ranges, lanes that do not act have wild addresses, and some programs
 fault. Warps race, but each block keeps to its own memory, so the number of threads cannot matter.
@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 
 BYTES = 4096
-BLOCKS = ["256", "256", "(16, 16)", "(32, 8)", "(8, 4, 3)", "32", "100", "320", "(32, 32)"]
+BLOCKS = ["256", "256", "(16, 16)", "(32, 8)", "(8, 4, 3)", "32", "64", "100", "320", "(32, 32)"]
 SPECIALS = ["threadIdx.x"] * 3 + ["threadIdx.y", "laneIdx", "warpIdx", "blockIdx.x", "blockDim.x"]
 CONSTANTS = [0, 1, 1, 2, 3, 4, 7, 16, 31, 32, 100, 255, 256, -1, -100, 0x7fffff80, 0x80000010]
 SIZES = {"": 4, ".f32": 4, ".u8": 1, ".i8": 1, ".i16": 2, ".i64": 8, ".v2": 8, ".v4": 16}
@@ -27,6 +27,7 @@ class Writer:
         self.rng = random.Random(seed)
         self.lines = []
         self.may_fault = self.rng.random() < 0.2
+        self.is_regular = self.rng.random() < 0.5  # No address depends on data, so traces are long.
 
     def emit(self, *lines):
         self.lines.extend(lines)
@@ -62,8 +63,8 @@ class Writer:
             self.emit(f"{self.pick('and', 'or', 'xor')} r20, r20, {self.pick('r21', 'r21', 1, 2)}")
         return self.pick("@r20 ", "@!r20 ")
 
-    def result(self, line, d):
-        self.emit((self.guard() if self.rng.random() < 0.1 else "") + line)
+    def result(self, line, d, may_guard=True):
+        self.emit((self.guard() if may_guard and self.rng.random() < 0.1 else "") + line)
         if self.rng.random() < 0.5:
             self.emit(f"mad r26, r26, 31, {self.pick(d, d, d, 'r20')}")
 
@@ -89,6 +90,22 @@ class Writer:
             f"{self.pick('add', 'mul', 'set.lt')}.f32 {d}, {a}, {self.word()}",
             f"shuffle.xor {d}, {a}, 5", f"vote.ballot {d}, {a}"), d)
 
+    def float_arithmetic(self):
+        """Negative integers are NaNs, whose bits must come out the same."""
+        d = self.word()
+        for _ in range(self.rng.randint(1, 4)):
+            sources = [d] + [self.pick(self.word(), self.word(), "0.5", "-3.0") for _ in range(2)]
+            self.rng.shuffle(sources)
+            a, b, c = sources
+            binary = self.pick("add", "sub", "mul", "div", "min", "max", "copysign", "add.ftz")
+            unary = self.pick("neg", "abs", "sqrt", "floor", "exp2", "mov")
+            last, d = d, self.pick(d, self.word())
+            self.emit(self.pick(
+                f"{binary}.f32 {d}, {a}, {b}", f"{binary}.f32 {d}, {last}, {last}",
+                f"{unary}.f32 {d}, {last}", f"mad{self.pick('', '', '.rm')}.f32 {d}, {a}, {b}, {c}",
+                f"select.f32 {d}, r20, {a}, {b}", f"set.{self.pick(*COMPARISONS)}.f32 {d}, {a}, {b}"))
+        self.result(f"mov {d}, {d}", d)
+
     def wide_arithmetic(self):
         d, a, kind = self.pair(), self.pair(), self.pick("i64", "u64")
         b = self.pick(self.pair(), self.constant(), 2**32 - 50)
@@ -106,14 +123,18 @@ class Writer:
     def address(self, size):
         """Gives a guard, a suffix and an address that is in bounds wherever the guard holds."""
         step, start = self.pick(0, 1, 1, 1, 1, 2, 17, 32, -1), self.pick(0, 0, 3, -2, "r24", 200)
-        self.emit(f"mad r16, {self.pick(self.word(), self.word(), *SPECIALS)}, {step}, {start}")
+        if self.is_regular:
+            self.emit(f"mad r16, {self.pick(*SPECIALS)}, {step}, {start}",
+                      f"mad r16, {self.pick('blockIdx.x', 'threadIdx.y')}, {self.pick(0, 1, 8, 32)}, r16")
+        else:
+            self.emit(f"mad r16, {self.pick(self.word(), self.word(), *SPECIALS)}, {step}, {start}")
         count, guard = BYTES // size, ""
         if self.rng.random() < 0.5:
             self.emit(f"set.lt.u32 r21, r16, {count}")
             guard = "@r21 "
         elif not (self.may_fault and self.rng.random() < 0.2):
             self.emit(f"and r16, r16, {count - 1}")
-        if self.rng.random() < 0.15:
+        if not self.is_regular and self.rng.random() < 0.15:
             self.emit(f"and r17, r16, {64 // size - 1}")
             return "", "", self.pick(f"[sp + r17*{size} - 64]", "[sp - 32]", "[sp - 48]")
         shift = self.pick(1, 50, 5000)
@@ -146,45 +167,69 @@ class Writer:
                                        ("exch", "u32"))
                 choices += [f"atom.{name}{a64}.{kind} {data}, {address}, {self.word()}",
                             f"atom.cas{a64} {data}, {address}, {self.word()}, {self.word()}"]
-            self.emit(guard + self.pick(*choices), f"mad r26, r26, 31, {data}")
+            self.result(guard + self.pick(*choices), data, may_guard=False)
+
+    def conditional(self, label, depth):
+        self.emit(f"{self.guard()}branch {label}")
+        self.statements(self.rng.randint(1, 4), depth)
+        if self.rng.random() < 0.3:  # As for `if (a && b)`.
+            self.emit(f"{self.guard()}branch {label}")
+            self.statements(self.rng.randint(0, 2), depth)
+        if self.rng.random() < 0.3:
+            self.emit(f"branch {label}_end", f"{label}:")
+            self.statements(self.rng.randint(1, 3), depth)
+            label += "_end"
+        self.emit(f"{label}:", self.pick("nop", "add r26, r26, 1"))
+
+    def loop(self, label, depth):
+        counter = f"r{23 + depth}"
+        self.emit(f"and {counter}, {self.pick(3, 'blockIdx.x', self.source())}, {self.pick(3, 3, 7)}",
+                  f"{label}:")
+        self.statements(self.rng.randint(1, 5), depth)
+        if self.rng.random() < 0.3:
+            self.emit(f"{self.guard()}branch {label}_end")
+        self.emit(f"sub {counter}, {counter}, 1", f"set.ge r20, {counter}, 0",
+                  f"@r20 branch {label}", f"{label}_end:", "nop")
+
+    def long_loop(self, label):
+        """Outlasts a team's turn, in one block. The warps race for a word as they go."""
+        self.emit(f"and r24, {self.pick(*SPECIALS)}, {self.pick(0, 31, 255)}", "add r24, r24, 900",
+                  f"set.eq r20, blockIdx.x, {self.pick(0, 20)}", "select r24, r20, r24, 0",
+                  f"{label}:", "load r17, [tile]", "mad r17, r17, 3, r24", "store [tile], r17",
+                  "sub r24, r24, 1", "set.ge r20, r24, 0", f"@r20 branch {label}",
+                  "add r26, r26, r17")
 
     def statements(self, count, depth):
         for _ in range(count):
             label, choice = f"L{len(self.lines)}", self.rng.random()
             if depth < 2 and choice < 0.1:
-                self.emit(f"{self.guard()}branch {label}")
-                self.statements(self.rng.randint(1, 4), depth + 1)
-                if self.rng.random() < 0.3:
-                    self.emit(f"branch {label}_end", f"{label}:")
-                    self.statements(self.rng.randint(1, 3), depth + 1)
-                    label += "_end"
-                self.emit(f"{label}:", "nop")
-            elif depth < 2 and choice < 0.16:
-                counter = f"r{24 + depth}"
-                self.emit(f"and {counter}, {self.pick(3, 3, self.source())}, 3", f"{label}:")
-                self.statements(self.rng.randint(1, 5), depth + 1)
-                self.emit(f"sub {counter}, {counter}, 1", f"set.ge r20, {counter}, 0",
-                          f"@r20 branch {label}")
-            elif depth == 0 and choice < 0.22:
+                self.conditional(label, depth + 1)
+            elif depth < 2 and choice < 0.15:
+                self.loop(label, depth + 1)
+            elif depth == 0 and choice < 0.16:
+                self.long_loop(label)
+            elif depth == 0 and choice < 0.21:
                 self.emit("barrier")
+            elif depth == 0 and choice < 0.23:
+                self.result(f"shuffle.down.sync r0, {self.word()}, 3, 32, -1", "r0", may_guard=False)
             elif choice > 0.99:
                 self.emit(self.guard() + "exit")
             else:
-                self.pick(self.fresh, self.fresh, self.access, self.access, self.wide_arithmetic,
-                          *[self.arithmetic] * 4)()
+                self.pick(self.fresh, self.fresh, self.access, self.access, self.access,
+                          self.wide_arithmetic, self.float_arithmetic, *[self.arithmetic] * 3)()
 
     def program(self):
         block = self.pick(*BLOCKS)
-        blocks = 80 if block == "32" else self.pick(3, 7)  # So many fill the tables.
+        blocks = {"32": 120, "64": 80, "(32, 32)": 24}.get(block, 40)
         self.emit(f".global u32 memory[{blocks * BYTES // 4}] = random(1)",
                   f".global u32 hashes[{blocks}]", f".shared u32 tile[{BYTES // 4}] align 16",
                   ".kernel k", "mov r0, blockIdx.x", f"mad.a64 r22, u32(r0), {BYTES}, memory")
         for _ in range(5):
             self.fresh()
-        self.statements(self.rng.randint(20, 60), 0)
-        self.emit(*(f"mad r26, r26, 31, r{number}" for number in range(22)),
+        self.statements(self.pick(5, 10, 20, 40), 0)
+        self.emit(*(f"mad r26, r26, 31, r{number}" for number in self.rng.sample(range(22), 8)),
                   "atom.add r0, [hashes + blockIdx.x*4], r26",
-                  *[f".launch k<<<{blocks}, {block}>>>()"] * 2, ".print hashes")
+                  *[f".launch k<<<{blocks}, {block}>>>()"] * self.pick(1, 1, 2), ".print hashes")
         return "\n".join(self.lines) + "\n"
 
 

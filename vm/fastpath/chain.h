@@ -1,0 +1,82 @@
+// A chain does several instructions to a warp or two without a return to any dispatcher. Each link
+// calls the next as its last act, which compiles to a jump, and hands it one value in the host's
+// vector registers. So a result that only the next link wants is never stored.
+#ifndef VM_FASTPATH_CHAIN_H
+#define VM_FASTPATH_CHAIN_H
+
+#include "vm/fastpath/tables.h"
+
+typedef struct ChainLink ChainLink;
+// It is given two warps, which may be the same, and the value that is held for them. If the vectors
+// are too short for that, they hold only the first warp's.
+typedef void LinkFunction(const ChainLink *link, size_t one, size_t other, VectorU32 v0,
+                          VectorU32 v1, VectorU32 v2, VectorU32 v3, VectorU32 v4, VectorU32 v5,
+                          VectorU32 v6, VectorU32 v7);
+
+// The stride of a source of arithmetic that is one word, which every lane has.
+enum { SCALAR_STRIDE = 1 };
+
+struct ChainLink {
+    LinkFunction *run;
+    // Unless they are NULL, the first is loaded before it, and the second is stored after it.
+    SourceRows fetched, kept;
+    SourceRows rows[2]; // The sources that are not held, in order.
+    const TeamMask *mask;
+    union {
+        const Plan *plan;
+        TeamMask *nonzero;
+    };
+    TeamMask *zero;
+};
+
+// The links that are not arithmetic, by what they do with the held value.
+typedef enum {
+    LINK_END,
+    LINK_NOTHING,
+    LINK_MERGE_NANS,
+    LINK_MERGE,       // It stays in the lanes of the mask, and the others get rows[0],
+    LINK_MERGE_UNDER, // or the other way about.
+    LINK_KEEP_LANES,  // Those of the mask go to rows[0].
+    LINK_TEST, // It parts the lanes of the mask into those in which it is zero, and the rest.
+    // For these, rows[0] is the lowest byte of the plan.
+    LINK_LOAD_RUNS,
+    LINK_LOAD_BROADCASTS,
+    LINK_STORE_RUNS,
+    LINK_STORE_LANES, // Those of the mask. It writes the words of the others back as they were.
+    LINK_KINDS
+} LinkKind;
+
+// Those into which a row of behaviours.def is compiled, for 32-bit values. They compute in every
+// lane.
+typedef struct {
+    LinkFunction *holding[3]; // By which source is held. All are NULL if there is no such row.
+    bool leaves_nans; // LINK_MERGE_NANS must follow before anything looks at the result's bits.
+} Links;
+
+// A host with AVX-512 has the chains of AVX2.
+#if VECTOR_LANES == 8
+#define CHAIN_NAME(name) name##_avx2
+#else
+#define CHAIN_NAME(name) name##_generic
+#endif
+
+extern LinkFunction *const CHAIN_NAME(link_functions)[LINK_KINDS];
+Links CHAIN_NAME(find_links)(const Instruction *instruction);
+
+// Hosts pass up to eight vectors to a function in registers.
+enum { HELD_VECTORS = 8, HELD_WARPS = HELD_VECTORS / ROW_VECTORS };
+
+ALWAYS_INLINE void run_chain(const ChainLink *links, WarpMask warps) {
+    const VectorU32 none = {0};
+    while (warps) {
+        size_t one = lowest_lane(warps), other = one;
+        warps &= warps - 1;
+        if (HELD_WARPS > 1 && warps) {
+            other = lowest_lane(warps);
+            warps &= warps - 1;
+        }
+        links->run(links, one, other, none, none, none, none, none, none, none, none);
+    }
+}
+
+#endif

@@ -1,0 +1,112 @@
+// The links that move values and find masks.
+#define WIDTH 32
+#include "vm/fastpath/link.h"
+
+#ifndef SIMD_AVX512
+#include "vm/lanes/width.h"
+
+ALWAYS_INLINE void merge_held_nans(Held *held) {
+    Float sums[2] = {(Float)held->vectors[0], (Float)held->vectors[1]}; // A NaN in any term stays.
+    UNROLLED_FOR (unsigned i = 2; i < HELD_VECTORS; i++)
+        sums[i % 2] += (Float)held->vectors[i];
+    if (__builtin_expect(vector_to_mask((VectorU32)is_nan(sums[0] + sums[1]), 0) != 0, 0)) {
+        FOR_EACH_HELD (i)
+            held->vectors[i] = (VectorU32)one_nan((Float)held->vectors[i]);
+    }
+}
+
+ALWAYS_INLINE void merge(Held *held, const ChainLink *link, LaneMask flip) {
+    FOR_EACH_HELD (i)
+        held->vectors[i] =
+            vector_merge(link->mask->warp[held->warps[i / ROW_VECTORS]] ^ flip, first_lane_of(i),
+                         held->vectors[i], vector_load(beside(held, i, link->rows[0])));
+}
+
+ALWAYS_INLINE void keep_lanes(const Held *held, const ChainLink *link) {
+    const SourceRows rows = link->rows[0];
+    const LaneMask masks[] = {link->mask->warp[held->warps[0]], link->mask->warp[held->warps[1]]};
+    FOR_EACH_HELD (i) {
+        uint8_t *to = beside(held, i, rows);
+        vector_store(to, vector_merge(masks[i / ROW_VECTORS], first_lane_of(i), held->vectors[i],
+                                      vector_load(to)));
+    }
+}
+
+ALWAYS_INLINE void test(const Held *held, const ChainLink *link) {
+    UNROLLED_FOR (unsigned i = 0; i < HELD_WARPS; i++) {
+        const size_t warp = held->warps[i];
+        const LaneMask all = link->mask->warp[warp],
+                       zeros = vectors_zero(&held->vectors[i * ROW_VECTORS]);
+        link->nonzero->warp[warp] = all & ~zeros;
+        link->zero->warp[warp] = all & zeros;
+    }
+}
+
+// Where a held vector's words start in memory.
+ALWAYS_INLINE uint8_t *start_of(const Held *held, unsigned vector, const Row *memory,
+                                const Plan *plan) {
+    const int32_t *starts = &plan->starts[held->warps[vector / ROW_VECTORS] * ROW_VECTORS];
+    return (uint8_t *)memory + starts[vector % ROW_VECTORS];
+}
+
+ALWAYS_INLINE void load_runs(Held *held, const ChainLink *link) {
+    FOR_EACH_HELD (i)
+        held->vectors[i] = vector_load(start_of(held, i, link->rows[0].first, link->plan));
+}
+
+ALWAYS_INLINE void load_broadcasts(Held *held, const ChainLink *link) {
+    FOR_EACH_HELD (i)
+        held->vectors[i] = every(read_piece(start_of(held, i, link->rows[0].first, link->plan), 4));
+}
+
+ALWAYS_INLINE void store_runs(const Held *held, const Row *memory, const Plan *plan) {
+    FOR_EACH_HELD (i)
+        vector_store(start_of(held, i, memory, plan), held->vectors[i]);
+}
+
+ALWAYS_INLINE void store_lanes(const Held *held, const Row *memory, const Plan *plan,
+                               const TeamMask *mask) {
+    const size_t *warps = held->warps;
+    const LaneMask masks[] = {mask->warp[warps[0]], mask->warp[warps[1]]};
+    const LaneMask planned[] = {plan->acting.warp[warps[0]],
+                                warps[1] == warps[0] ? 0 : plan->acting.warp[warps[1]]};
+    FOR_EACH_HELD (i) {
+        if (!(planned[i / ROW_VECTORS] >> first_lane_of(i) & ((1U << VECTOR_LANES) - 1)))
+            continue;
+        uint8_t *to = start_of(held, i, memory, plan);
+        vector_store(to, vector_merge(masks[i / ROW_VECTORS], first_lane_of(i), held->vectors[i],
+                                      vector_load(to)));
+    }
+}
+
+static void link_end(UNUSED const ChainLink *link, UNUSED size_t one, UNUSED size_t other,
+                     UNUSED VectorU32 v0, UNUSED VectorU32 v1, UNUSED VectorU32 v2,
+                     UNUSED VectorU32 v3, UNUSED VectorU32 v4, UNUSED VectorU32 v5,
+                     UNUSED VectorU32 v6, UNUSED VectorU32 v7) {
+}
+
+DEFINE_LINK(link_nothing, (void)0)
+DEFINE_LINK(link_merge_nans, merge_held_nans(&held))
+DEFINE_LINK(link_merge, merge(&held, link, 0))
+DEFINE_LINK(link_merge_under, merge(&held, link, ALL_LANES))
+DEFINE_LINK(link_keep_lanes, keep_lanes(&held, link))
+DEFINE_LINK(link_test, test(&held, link))
+DEFINE_LINK(link_load_runs, load_runs(&held, link))
+DEFINE_LINK(link_load_broadcasts, load_broadcasts(&held, link))
+DEFINE_LINK(link_store_runs, store_runs(&held, link->rows[0].first, link->plan))
+DEFINE_LINK(link_store_lanes, store_lanes(&held, link->rows[0].first, link->plan, link->mask))
+
+LinkFunction *const CHAIN_NAME(link_functions)[LINK_KINDS] = {
+    [LINK_END] = link_end,
+    [LINK_NOTHING] = link_nothing,
+    [LINK_MERGE_NANS] = link_merge_nans,
+    [LINK_MERGE] = link_merge,
+    [LINK_MERGE_UNDER] = link_merge_under,
+    [LINK_KEEP_LANES] = link_keep_lanes,
+    [LINK_TEST] = link_test,
+    [LINK_LOAD_RUNS] = link_load_runs,
+    [LINK_LOAD_BROADCASTS] = link_load_broadcasts,
+    [LINK_STORE_RUNS] = link_store_runs,
+    [LINK_STORE_LANES] = link_store_lanes,
+};
+#endif

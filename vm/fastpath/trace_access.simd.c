@@ -1,0 +1,224 @@
+// Loads, stores and atomics in a trace.
+#include "vm/fastpath/trace_builder.h"
+
+bool SIMD_NAME(moves_may_overlap)(const Move *one, const Move *other) {
+    const Spot *a = &one->spot, *b = &other->spot;
+    if (one->array.memory != other->array.memory)
+        return false;
+    if (a->scale != b->scale || (a->scale != 0 && a->scalar != b->scalar))
+        return true;
+    return a->memory - b->memory < (ptrdiff_t)other->shortcut.plan->span &&
+           b->memory - a->memory < (ptrdiff_t)one->shortcut.plan->span;
+}
+
+// The two parts of an address, which are formulas.
+typedef struct {
+    Word *low[2], *high[2]; // A part of one word has no high word.
+    Address address;
+} AddressWords;
+
+static bool read_address(Builder *builder, AddressWords *words) {
+    const Op *op = builder->op;
+    Formula parts[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const RowRef operand = i == 0 ? op->base : op->scaled;
+        Word *low = words->low[i] = SIMD_NAME(read_word)(builder, operand, builder->acting);
+        Word *high = words->high[i] =
+            op->team.words[i] == 2
+                ? SIMD_NAME(read_word)(builder, word_of(operand, 1), builder->acting)
+                : NULL;
+        if (!low->offsets ||
+            (high && (!is_uniform_word(high) || !never_wraps(low->scalar, false, low->offsets, 0))))
+            return false;
+        parts[i] = (Formula){low->offsets, low->scalar | (high ? (uint64_t)high->scalar << 32 : 0)};
+    }
+    return address_of(op, op->instruction->a64.is_on, parts[0], parts[1], &words->address);
+}
+
+// Within these limits, the address moves as its parts do, and no sum overflows.
+static void limit_parts(Builder *builder, const AddressWords *words) {
+    enum { REACH = 1 << 29 };
+    const Op *op = builder->op;
+    const A64 a64 = op->instruction->a64;
+    const Word *base = words->low[0], *index = words->low[1];
+    SIMD_NAME(limit)(builder, base, REACH, REACH);
+    SIMD_NAME(limit)(builder, index, REACH >> op->scale_shift, REACH >> op->scale_shift);
+    if (!a64.is_on)
+        return;
+    for (unsigned i = 0; i < 2; i++)
+        if (words->high[i])
+            SIMD_NAME(limit)(builder, words->high[i], 0, 0);
+    SIMD_NAME(limit_wrapping)
+    (builder, base, base->scalar, !words->high[0] && a64_is_signed(a64, SLOT_BASE), 0);
+    if (words->high[1])
+        SIMD_NAME(limit_wrapping)(builder, index, index->scalar, false, 0);
+    else
+        SIMD_NAME(limit_wrapping)
+    (builder, index, inner_index(op, index->scalar), a64_is_signed(a64, SLOT_INDEX),
+     a64.index_shift);
+}
+
+// A scalar that moves as base + (index << scale_shift) does.
+static Word add_parts(Builder *builder, const Word *base, const Word *index) {
+    const Word scale = {.scalar = 1U << builder->op->scale_shift};
+    Word sum = {.scalar = index->scalar * scale.scalar + base->scalar};
+    Scalar *scalar = sum.variable = SIMD_NAME(add_scalar)(builder, SCALAR_NARROW, sum.scalar);
+    const Instruction mad = {.opcode = OP_MAD, .type = TYPE_U32};
+    scalar->function = lane_forms(builder->runner->launch->code->level, &mad).scalar;
+    scalar->low_words[A] = SIMD_NAME(scalar_of)(builder, index);
+    scalar->low_words[B] = SIMD_NAME(scalar_of)(builder, &scale);
+    scalar->low_words[C] = SIMD_NAME(scalar_of)(builder, base);
+    return sum;
+}
+
+// Limits the trace to the addresses at which the plan holds, with so many bytes to spare below it.
+static void place_move(Builder *builder, Move *move, const AddressWords *words, uint32_t spare) {
+    const ValidRange range = move->shortcut.range;
+    const uint32_t moved = move->first - range.lowest;
+    move->spot = (Spot){move->array.memory + moved, .scalar = &move->first};
+    limit_parts(builder, words);
+    const Word *base = words->low[0], *index = words->low[1];
+    if (!is_variable(base) && !is_variable(index))
+        return;
+    const unsigned shift = is_variable(base) ? 0 : builder->op->scale_shift;
+    const Word word = !is_variable(base)    ? *index
+                      : !is_variable(index) ? *base
+                                            : add_parts(builder, base, index);
+    SIMD_NAME(limit)
+    (builder, &word, min_u64(moved - spare, INT32_MAX) >> shift,
+     min_u64(range.length - moved, INT32_MAX) >> shift);
+    ValidRange *own = &word.variable->range;
+    if (range.phase_bits >> shift & ~own->phase_bits) {
+        own->phase_bits |= range.phase_bits >> shift;
+        own->phase = word.scalar & own->phase_bits;
+        word.variable->limiter = builder->op;
+    }
+    move->spot = (Spot){move->spot.memory, &word.variable->value, word.scalar, 1 << shift};
+}
+
+static bool may_have_been_written(const Builder *builder, const Move *move) {
+    FOR_EACH_LISTED (const Written, written, builder->written)
+        if (!written->move || SIMD_NAME(moves_may_overlap)(written->move, move))
+            return true;
+    return false;
+}
+
+static void note_written(Builder *builder, const Move *move) {
+    Written *written = BUILDER_NEW(builder, Written);
+    // Another host thread may see an atomic, so no load from a global may come before it.
+    written->move =
+        builder->op->kind == KIND_ATOMIC && move && !move->shortcut.is_shared ? NULL : move;
+    LIST_PUSH(builder->written, written);
+}
+
+static void load_scalars(Builder *builder, const Move *move) {
+    const Op *op = builder->op;
+    for (unsigned word = 0; word < op->result_words; word++) {
+        Spot spot = move->spot;
+        spot.memory += 4 * word;
+        Scalar *scalar =
+            SIMD_NAME(add_scalar)(builder, SCALAR_LOAD, read_piece(spot.memory, op->access_bytes));
+        scalar->spot = spot;
+        scalar->bytes = op->access_bytes;
+        SIMD_NAME(write_word)
+        (builder, word, (Word){no_offsets(builder->values), scalar->value, .variable = scalar});
+    }
+}
+
+static void load_by_links(Builder *builder, Move *move) {
+    for (unsigned word = 0; word < builder->op->result_words; word++) {
+        Node *node = SIMD_NAME(add_node)(builder, NODE_LOAD, 1);
+        node->move = move;
+        node->move_offset = 4 * word;
+        SIMD_NAME(write_word)(builder, word, (Word){.vector = {node, 0}});
+    }
+}
+
+// With no move, it is irregular.
+static void add_access(Builder *builder, NodeKind kind, Move *move) {
+    const Op *op = builder->op;
+    NodeWord sources[MOST_SOURCES] = {0};
+    if (!move) {
+        sources[SOURCE_BASE] = SIMD_NAME(read_vectors)(builder, op->base, op->team.words[0]);
+        sources[SOURCE_INDEX] = SIMD_NAME(read_vectors)(builder, op->scaled, op->team.words[1]);
+    }
+    if (op->kind != KIND_LOAD) {
+        sources[kind == NODE_STORE ? 0 : SOURCE_A] =
+            SIMD_NAME(read_vectors)(builder, op->a, (op->access_bytes + 3U) / 4);
+        note_written(builder, move);
+    }
+    if (op->kind == KIND_ATOMIC)
+        sources[SOURCE_B] = SIMD_NAME(read_vectors)(builder, op->b, 1);
+    Node *node = SIMD_NAME(add_node)(builder, kind, op->result_words);
+    memcpy(node->sources, sources, sizeof sources);
+    node->move = move;
+    node->pass_kind = move ? PASS_MOVE : PASS_IRREGULAR;
+    for (unsigned word = 0; word < op->result_words; word++)
+        SIMD_NAME(write_word)(builder, word, (Word){.vector = {node, word}});
+}
+
+static void count_move(Builder *builder, Move *move) {
+    Trace *trace = builder->trace;
+    if (move->lanes->is_fixed) {
+        SIMD_NAME(count_planned)
+        (&trace->counts, builder->runner, &move->shortcut, move->first, &move->lanes->mask);
+    } else {
+        Move *copy = TRACE_NEW(builder, Move, 1);
+        *copy = *move;
+        LIST_PUSH(trace->uncounted, copy);
+    }
+    move->latest = move->spot.memory;
+    if (move->shortcut.prefetches && move->spot.scale != 0)
+        LIST_PUSH(trace->prefetched, move);
+}
+
+static bool follow_plan(Builder *builder, Move *move, const AddressWords *words) {
+    const Op *op = builder->op;
+    const Plan *plan = move->shortcut.plan;
+    const WarpMask warps = mask_warps(&builder->acting->bound);
+    move->first = (uint32_t)words->address.first;
+    move->array = array_near(builder->runner, builder->values, op, move->first);
+    move->lanes = builder->acting;
+    const bool is_whole = has_whole_warps(move->lanes) && !move->array.area;
+    const bool is_scalar = move->shortcut.way == WAY_SCALAR;
+    const bool runs = !is_scalar && op->kind != KIND_ATOMIC && !(warps & ~plan->runs) &&
+                      (is_whole || (may_touch_idle_lanes(builder->runner, &move->array) &&
+                                    move->first - move->shortcut.range.lowest >= plan->underrun));
+    place_move(builder, move, words, runs && !is_whole ? plan->underrun : 0);
+    count_move(builder, move);
+    if (is_scalar && !may_have_been_written(builder, move)) {
+        load_scalars(builder, move);
+    } else if (is_scalar) {
+        // An integer that all the lanes load may be an address or a bound, and so is worth a new
+        // trace.
+        if (op->access_bytes < 4 || (!type_table[op->instruction->type].is_float &&
+                                     builder->acting == builder->trace->lanes))
+            return false;
+        load_by_links(builder, move);
+    } else if (op->kind == KIND_LOAD && (runs || !(warps & ~plan->broadcasts))) {
+        load_by_links(builder, move);
+    } else {
+        add_access(builder, runs ? NODE_STORE : NODE_PASS, move);
+    }
+    return true;
+}
+
+bool SIMD_NAME(follow_access)(Builder *builder) {
+    const Op *op = builder->op;
+    AddressWords words;
+    if (op->kind == KIND_ATOMIC && op->access_bytes != 4)
+        return false;
+    if (!builder->is_erratic && read_address(builder, &words)) {
+        if (is_in_stack(&words.address))
+            return false;
+        Move *move = TRACE_NEW(builder, Move, 1);
+        if (SIMD_NAME(make_shortcut)(&move->shortcut, builder->runner, builder->values, op,
+                                     &words.address, &builder->acting->bound))
+            return follow_plan(builder, move, &words);
+    }
+    if (builder->written)
+        return false;
+    builder->trace->may_fail = true;
+    add_access(builder, NODE_PASS, NULL);
+    return true;
+}
