@@ -1,5 +1,4 @@
 // Gathers a team's warps into batches, runs them, and puts each warp where it has got to.
-#include "vm/fastpath/parking.h"
 #include "vm/fastpath/trace.h"
 
 ALWAYS_INLINE void keep_clear_of(Batch *batch, const Op *place) {
@@ -55,14 +54,15 @@ ALWAYS_INLINE bool needs_stack(const Runner *runner, const Batch *batch, const T
 // As run_observed, for when nobody watches.
 ALWAYS_INLINE Round run_unobserved(Runner *runner, Batch *batch, uint64_t most) {
     runner->shortcuts->tables->is_settled = false;
-    bool seeks_trace = true;
+    // A turn may have ended anywhere, and a trace from there would seldom be used again.
+    bool seeks_trace = !batch->values->was_interrupted;
     do {
         const Op *op = batch->pc, *next = op + 1;
         if (seeks_trace && most > 1 && !batch->has_suspended) {
             TraceOutcome outcome = SIMD_NAME(try_trace)(runner, batch, most);
-            if (outcome == TRACE_RAN)
+            seeks_trace = outcome == TRACE_RAN || outcome == TRACE_NONE;
+            if (outcome <= TRACE_RAN_TO_BRANCH)
                 continue;
-            seeks_trace = outcome == TRACE_NONE;
         }
         seeks_trace |= op->team.route > ROUTE_ACCESS;
         if (op->only_computes) {
@@ -86,6 +86,7 @@ ALWAYS_INLINE Round run_unobserved(Runner *runner, Batch *batch, uint64_t most) 
         batch->pc = next;
         batch->rounds++;
     } while (goes_on(batch, most) || (unpark(batch, &runner->counts) && goes_on(batch, most)));
+    batch->values->was_interrupted = batch->rounds >= most;
     return (Round){0, 0};
 }
 

@@ -25,30 +25,28 @@ ALWAYS_INLINE VectorU32 source_vector(const Held *held, const ChainLink *link, u
 }
 
 // clang-format off
-#define DEFINE_BEHAVIOUR_LINK(name, sources, holding, Vector, expression)                          \
-    ALWAYS_INLINE void name##_with(Held *held, const ChainLink *link, unsigned scalars) {          \
-        FOR_EACH_HELD (i) {                                                                        \
-            UNUSED Vector a = (Vector)source_vector(held, link, i, holding, scalars, 0),           \
-                          b = (Vector)source_vector(held, link, i, holding, scalars, 1),           \
-                          c = (Vector)source_vector(held, link, i, holding, scalars, 2);           \
-            held->vectors[i] = (VectorU32)(expression);                                            \
-        }                                                                                          \
-    }                                                                                              \
-    DEFINE_LINK(name, WITH_SCALARS_OF_##sources(name##_with))
-#define WITH_SCALARS_OF_1(compute) compute(&held, link, 0)
-#define WITH_SCALARS_OF_2(compute)                                                                 \
-    IS_SCALAR(0) ? compute(&held, link, 1) : compute(&held, link, 0)
-#define WITH_SCALARS_OF_3(compute)                                                                 \
-    !IS_SCALAR(1) ? WITH_SCALARS_OF_2(compute)                                                     \
-                  : IS_SCALAR(0) ? compute(&held, link, 3) : compute(&held, link, 2)
-#define IS_SCALAR(other) (link->rows[other].stride == SCALAR_STRIDE)
-#define NAME_LINK(name, sources, holding, Vector, expression) name,
+#define DEFINE_BEHAVIOUR_LINK(name, holding, scalars, Vector, expression)                          \
+    DEFINE_LINK(name##_##holding##_##scalars, FOR_EACH_HELD (i) {                                  \
+        UNUSED Vector a = (Vector)source_vector(&held, link, i, holding, scalars, 0),              \
+                      b = (Vector)source_vector(&held, link, i, holding, scalars, 1),              \
+                      c = (Vector)source_vector(&held, link, i, holding, scalars, 2);              \
+        held.vectors[i] = (VectorU32)(expression);                                                 \
+    })
+#define NAME_LINK(name, holding, scalars, Vector, expression)                                      \
+    [holding][scalars] = name##_##holding##_##scalars,
 
-// These apply a macro once for each source of a shape.
-#define EACH_OF_UNARY(DO, name, ...) DO(name##_a, 1, 0, __VA_ARGS__)
-#define EACH_OF_BINARY(DO, name, ...) DO(name##_a, 2, 0, __VA_ARGS__) DO(name##_b, 2, 1, __VA_ARGS__)
+// These apply a macro to each link of a shape.
+#define WITH_ONE_OTHER(DO, name, holding, ...)                                                     \
+    DO(name, holding, 0, __VA_ARGS__) DO(name, holding, 1, __VA_ARGS__)
+#define WITH_TWO_OTHERS(DO, name, holding, ...)                                                    \
+    WITH_ONE_OTHER(DO, name, holding, __VA_ARGS__)                                                 \
+    DO(name, holding, 2, __VA_ARGS__) DO(name, holding, 3, __VA_ARGS__)
+#define EACH_OF_UNARY(DO, name, ...) DO(name, 0, 0, __VA_ARGS__)
+#define EACH_OF_BINARY(DO, name, ...)                                                              \
+    WITH_ONE_OTHER(DO, name, 0, __VA_ARGS__) WITH_ONE_OTHER(DO, name, 1, __VA_ARGS__)
 #define EACH_OF_TERNARY(DO, name, ...)                                                             \
-    DO(name##_a, 3, 0, __VA_ARGS__) DO(name##_b, 3, 1, __VA_ARGS__) DO(name##_c, 3, 2, __VA_ARGS__)
+    WITH_TWO_OTHERS(DO, name, 0, __VA_ARGS__) WITH_TWO_OTHERS(DO, name, 1, __VA_ARGS__)            \
+    WITH_TWO_OTHERS(DO, name, 2, __VA_ARGS__)
 #define EACH_OF_COUNT_BITS EACH_OF_UNARY
 #define EACH_OF_SHIFT EACH_OF_BINARY
 #define EACH_OF_COMPARE EACH_OF_BINARY
@@ -60,7 +58,7 @@ ALWAYS_INLINE VectorU32 source_vector(const Held *held, const ChainLink *link, u
 #undef BEHAVIOUR
 
 static const struct {
-    LinkFunction *holding[3];
+    LinkTable functions;
     const char *text;
 } behaviours[OP_COUNT][SERVES_COUNT] = {
 #define BEHAVIOUR(opcode, shape, serves, expression)                                               \
@@ -79,8 +77,6 @@ Links CHAIN_NAME(find_links)(const Instruction *instruction) {
     if (!text || instruction->flushes || !has_behaviour(instruction) ||
         instruction_is_wide(instruction))
         return (Links){0};
-    Links links = {.leaves_nans = strstr(text, "ONE_NAN") != NULL};
-    memcpy(links.holding, behaviours[opcode][serves].holding, sizeof links.holding);
-    return links;
+    return (Links){&behaviours[opcode][serves].functions, strstr(text, "ONE_NAN") != NULL};
 }
 #endif

@@ -13,9 +13,6 @@ typedef void LinkFunction(const ChainLink *link, size_t one, size_t other, Vecto
                           VectorU32 v1, VectorU32 v2, VectorU32 v3, VectorU32 v4, VectorU32 v5,
                           VectorU32 v6, VectorU32 v7);
 
-// The stride of a source of arithmetic that is one word, which every lane has.
-enum { SCALAR_STRIDE = 1 };
-
 struct ChainLink {
     LinkFunction *run;
     // Unless they are NULL, the first is loaded before it, and the second is stored after it.
@@ -48,8 +45,11 @@ typedef enum {
 
 // Those into which a row of behaviours.def is compiled, for 32-bit values. They compute in every
 // lane.
+// There is one for each source that may be held, and for each set of the link's rows that are only
+// one word, which every lane has.
+typedef LinkFunction *LinkTable[3][4];
 typedef struct {
-    LinkFunction *holding[3]; // By which source is held. All are NULL if there is no such row.
+    const LinkTable *functions; // NULL if there is no such row.
     bool leaves_nans; // LINK_MERGE_NANS must follow before anything looks at the result's bits.
 } Links;
 

@@ -2,41 +2,6 @@
 // host's vectors, with no search for a pattern.
 #include "vm/fastpath/team_access.h"
 
-#include "vm/fastpath/lane_moves.h"
-
-ALWAYS_INLINE void move_lanes(const Runner *runner, const Op *op, const Array *array,
-                              uint8_t *memory, const Row *places, const Data *data, unsigned warp,
-                              LaneMask lanes) {
-    const int32_t *starts = (const int32_t *)places->lane;
-    bool is_global = array->space == SPACE_GLOBAL;
-    bool in_runs = lanes == ALL_LANES && places->lane[1] - places->lane[0] == 4 &&
-                   op->access_bytes == 4 && op->kind != KIND_ATOMIC &&
-                   steps_by(places, ALL_LANES, starts, VECTOR_LANES, 4);
-    if (array->area) {
-        LaneMask firsts = in_runs ? ALL_LANES / ((1U << VECTOR_LANES) - 1) : lanes;
-        FOR_EACH_LANE (lane, firsts)
-            undo_save(runner->launch->memory->undo, array->area, memory + places->lane[lane],
-                      in_runs ? sizeof(VectorU32) : op->access_bytes);
-    }
-    if (op->kind == KIND_LOAD && in_runs)
-        move_runs(KIND_LOAD, memory, starts, VECTOR_LANES, in_warp(data->d, warp), ALL_LANES);
-    else if (op->kind == KIND_LOAD)
-        gather(op, in_warp(data->d, warp), memory, places, lanes);
-    else if (in_runs)
-        move_runs(KIND_STORE, memory, starts, VECTOR_LANES, in_warp(data->a, warp), ALL_LANES);
-    else if (op->kind == KIND_STORE)
-        scatter(op, memory, places, in_warp(data->a, warp), lanes);
-    else
-        update_words(op, &(Update){memory, places, in_warp(data->a, warp), in_warp(data->b, warp),
-                                   in_warp(data->d, warp), lanes, is_global,
-                                   is_global && runner->shortcuts->runners > 1});
-}
-
-void SIMD_NAME(move_lanes)(const Runner *runner, const Op *op, const Array *array, uint8_t *memory,
-                           const Row *places, const Data *data, unsigned warp, LaneMask lanes) {
-    move_lanes(runner, op, array, memory, places, data, warp, lanes);
-}
-
 // The part of an array that is looked at: up to 1 GiB, with an address well inside.
 ALWAYS_INLINE Array window_on(Array array, uint32_t address) {
     enum { REACH = 1 << 29 };
@@ -50,10 +15,21 @@ ALWAYS_INLINE Array window_on(Array array, uint32_t address) {
     return array;
 }
 
+// Which parts of an address differ from lane to lane.
+enum { BASE_VARIES = 1, INDEX_VARIES = 2 };
+
+// One word of a part of an address. Idle lanes are given the word of the team's first acting lane.
+ALWAYS_INLINE VectorU32 part_vector(const Row *row, unsigned at, LaneMask lanes, bool varies,
+                                    uint32_t first) {
+    return varies ? vector_merge(lanes, at, vector_load(&row->lane[at]), (VectorU32){0} + first)
+                  : (VectorU32){0} + first;
+}
+
 // Finds the bytes from the array's start to each lane's value. False if any may be outside it or
 // misaligned. An address with .a64 has no more than its low word if that and the base are in the
 // same 2 GiB, and the index and the offset each add less than 1 GiB.
-ALWAYS_INLINE bool find_places(const Op *op, const Parts *parts, const Array *array, bool is_a64,
+ALWAYS_INLINE bool find_places(const Op *op, const Parts *parts, const Array *array,
+                               unsigned varying, uint32_t first_base, uint32_t first_index,
                                const TeamMask *acting, Row places[TEAM_WARPS]) {
     const A64 a64 = op->instruction->a64;
     const unsigned shift = op->scale_shift, index_bits = 30 - op->instruction->scale_shift;
@@ -62,60 +38,79 @@ ALWAYS_INLINE bool find_places(const Op *op, const Parts *parts, const Array *ar
     const uint32_t start = array->address, offset = op->offset - start,
                    alignment = op->access_bytes - 1U;
     const uint32_t floor = (uint32_t)min_u64(max_u64(start, 1U << 29) - (1U << 29), 1U << 31);
-    const bool base_is_pair = op->team.words[0] == 2, index_is_pair = op->team.words[1] == 2;
-    if (array->bytes <= alignment || (is_a64 && (op->a64_offset + (1U << 30) >= 1U << 31 ||
-                                                 (floor > 0 && a64_is_signed(a64, SLOT_BASE)))))
+    if (array->bytes <= alignment || (a64.is_on && (op->a64_offset + (1U << 30) >= 1U << 31 ||
+                                                    (floor > 0 && a64_is_signed(a64, SLOT_BASE)))))
         return false;
     const uint32_t last = (uint32_t)array->bytes - op->access_bytes;
-    VectorU32 doubts = {0}; // In the top bit.
-    VectorU32 low_bits = {0}, indexes = {0}, high_words = {0};
+    VectorU32 highest = {0}, low_bits = {0}, bases = {0}, indexes = {0};
     FOR_EACH_WARP (warp, mask_warps(acting)) {
-        const Row *bases = in_warp(parts->base, warp), *scaled = in_warp(parts->index, warp);
+        const LaneMask lanes = acting->warp[warp];
+        const Row *base_row = in_warp(parts->base, warp), *index_row = in_warp(parts->index, warp);
         FOR_EACH_VECTOR (at) {
-            VectorU32 acts = vector_from_mask(acting->warp[warp], at);
-            VectorU32 base = vector_load(&bases->lane[at]), index = vector_load(&scaled->lane[at]);
-            VectorU32 place = (base + (index << shift) + offset) & acts;
+            VectorU32 base = part_vector(base_row, at, lanes, varying & BASE_VARIES, first_base);
+            VectorU32 index =
+                part_vector(index_row, at, lanes, varying & INDEX_VARIES, first_index);
+            VectorU32 place = (base + offset) + (index << ((VectorU32){0} + shift));
             vector_store(&places[warp].lane[at], place);
-            low_bits |= (place + start) & acts;
-            doubts |= place | (last - place);
-            if (!is_a64)
-                continue;
-            doubts |= (base - floor) & acts;
-            indexes |= ((index << a64.index_shift) + index_bias) & acts;
-            if (base_is_pair)
-                high_words |= vector_load(&bases[1].lane[at]) & acts;
-            if (index_is_pair)
-                high_words |= vector_load(&scaled[1].lane[at]) & acts;
+            low_bits |= place ^ (0 - start);
+            highest = vector_max(highest, place);
+            bases |= base - floor;
+            indexes |= (index << ((VectorU32){0} + a64.index_shift)) + index_bias;
         }
     }
-    return !vector_any(doubts >> 31 | (low_bits & alignment) | indexes >> index_bits | high_words);
+    const VectorU32 too_wide = a64.is_on ? bases >> 31 | indexes >> index_bits : (VectorU32){0};
+    return !vector_any((VectorU32)(highest > last) | (low_bits & alignment) | too_wide);
+}
+
+// Whether the high word of a part is 0 in every acting lane.
+ALWAYS_INLINE bool is_one_word(SourceRows part, unsigned words, const TeamMask *acting) {
+    if (words < 2 || part.stride == 0)
+        return words < 2 || part.first[1].lane[0] == 0;
+    LaneMask high = 0;
+    FOR_EACH_WARP (warp, mask_warps(acting))
+        high |= row_nonzero(in_warp(part, warp) + 1) & acting->warp[warp];
+    return !high;
+}
+
+ALWAYS_INLINE unsigned cost_of_warps(const Runner *runner, const Op *op, const Array *array,
+                                     const Row *places, const TeamMask *acting, Space space) {
+    enum { CACHED_BYTES = 1 << 18 };
+    const bool is_large = array->bytes > CACHED_BYTES;
+    unsigned cost = 0;
+    FOR_EACH_WARP (warp, mask_warps(acting)) {
+        const Row *own = &places[warp];
+        // Scattered lanes will miss the host's cache, which can be fetching while we count.
+        if (space == SPACE_GLOBAL && is_large && own->lane[1] - own->lane[0] > 16 * LINE_BYTES &&
+            own->lane[17] - own->lane[16] > 16 * LINE_BYTES)
+            UNROLLED_FOR (unsigned i = 0; i < WARP_LANES; i++)
+                __builtin_prefetch(array->memory + own->lane[i]);
+        cost += cost_of(runner, op, space, array->address, own, acting->warp[warp]);
+    }
+    return cost;
 }
 
 bool SIMD_NAME(access_rows)(Runner *runner, const Values *values, const Op *op, const Parts *parts,
                             const Data *data, const TeamMask *acting) {
-    enum { CACHED_BYTES = 1 << 18 };
     const WarpMask warps = mask_warps(acting);
-    unsigned first_warp = lowest_lane(warps), lane = lowest_lane(acting->warp[first_warp]);
-    uint32_t first = in_warp(parts->base, first_warp)->lane[lane] +
-                     (in_warp(parts->index, first_warp)->lane[lane] << op->scale_shift) +
-                     op->offset;
+    const unsigned first_warp = lowest_lane(warps), lane = lowest_lane(acting->warp[first_warp]);
+    const uint32_t base = in_warp(parts->base, first_warp)->lane[lane],
+                   index = in_warp(parts->index, first_warp)->lane[lane];
+    const uint32_t first = base + (index << op->scale_shift) + op->offset;
     const Array array = window_on(array_near(runner, values, op, first), first);
     _Alignas(64) Row places[TEAM_WARPS];
-    if (!(op->instruction->a64.is_on ? find_places(op, parts, &array, true, acting, places)
-                                     : find_places(op, parts, &array, false, acting, places))) {
+    if (!is_one_word(parts->base, op->team.words[0], acting) ||
+        !is_one_word(parts->index, op->team.words[1], acting) ||
+        !(parts->base.stride == 0
+              ? find_places(op, parts, &array, INDEX_VARIES, base, index, acting, places)
+          : parts->index.stride == 0
+              ? find_places(op, parts, &array, BASE_VARIES, base, index, acting, places)
+              : find_places(op, parts, &array, BASE_VARIES | INDEX_VARIES, base, index, acting,
+                            places)))
         return false;
-    }
-    unsigned cost = 0;
-    FOR_EACH_WARP (warp, warps) {
-        // Scattered lanes will miss the host's cache, which can be fetching while we count.
-        if (array.bytes > CACHED_BYTES &&
-            places[warp].lane[1] - places[warp].lane[0] > 4 * LINE_BYTES)
-            UNROLLED_FOR (unsigned i = 0; i < WARP_LANES; i++)
-                __builtin_prefetch(array.memory + places[warp].lane[i]);
-        cost += cost_of(runner, op, array.space, array.address, &places[warp], acting->warp[warp]);
-    }
-    FOR_EACH_WARP (warp, warps)
-        move_lanes(runner, op, &array, array.memory, &places[warp], data, warp, acting->warp[warp]);
+    const unsigned cost = array.space == SPACE_GLOBAL
+                              ? cost_of_warps(runner, op, &array, places, acting, SPACE_GLOBAL)
+                              : cost_of_warps(runner, op, &array, places, acting, SPACE_SHARED);
+    SIMD_NAME(move_lanes)(runner, op, &array, array.memory, places, data, acting, warps);
     count(&runner->counts, op, op->kind, array.space, count_lanes(warps), mask_count(acting), cost);
     return true;
 }

@@ -12,6 +12,12 @@ ALWAYS_INLINE const Op *parking_place(const Batch *batch) {
                                    : NULL;
 }
 
+// Whether every live lane that is not active is parked at that one place.
+ALWAYS_INLINE bool are_others_parked_at(const Batch *batch, const Op *place) {
+    return batch->has_all_live || (parking_place(batch) == place && batch->parked->had_all_live &&
+                                   batch->parked->branch->reconverge_at == place);
+}
+
 // The lanes that a loop's branch parks on each trip share an entry. NULL if there is no room.
 ALWAYS_INLINE Parked *entry_for_branch(Batch *batch, bool took_it) {
     const Op *branch = batch->pc;
@@ -67,7 +73,7 @@ ALWAYS_INLINE bool unpark(Batch *batch, Counts *counts) {
 }
 
 // Puts the parked lanes on their SIMT stacks. The `faulted` warps stay at the batch's pc.
-static void stack_parked_lanes(const Batch *batch, Counts *counts, WarpMask faulted) {
+static inline void stack_parked_lanes(const Batch *batch, Counts *counts, WarpMask faulted) {
     const uint64_t divergent_branches = counts->divergent_branches;
     for (const Parked *parked = batch->parked; parked < batch->parked + batch->parked_count;
          parked++)

@@ -18,6 +18,35 @@ static bool find_starts(Plan *plan, unsigned warp, uint32_t step) {
     return steps_by(places, plan->acting.warp[warp], starts, 1, step);
 }
 
+// The same, for the lowest place in each vector. False if any lane is beyond the window from there.
+static bool find_windows(Plan *plan, unsigned warp) {
+    bool fits = VECTOR_LANES == 8; // Other hosts cannot pick lanes from a vector quickly.
+    FOR_EACH_VECTOR (at) {
+        uint32_t least = UINT32_MAX, most = 0;
+        for (const uint32_t *place = &plan->places[warp].lane[at];
+             place < &plan->places[warp].lane[at + VECTOR_LANES]; place++) {
+            least = *place < least ? *place : least;
+            most = *place > most ? *place : most;
+        }
+        plan->starts[warp * ROW_VECTORS + at / VECTOR_LANES] = (int32_t)least;
+        fits &= most - least < WINDOW_BYTES;
+    }
+    return fits;
+}
+
+// Makes a warp's places count from `lowest`.
+static void settle_places(Plan *plan, unsigned warp, uint32_t lowest) {
+    Row *places = &plan->places[warp];
+    const LaneMask acting = plan->acting.warp[warp];
+    FOR_EACH_VECTOR (at) {
+        const LaneMask own = acting >> at & ((1U << VECTOR_LANES) - 1);
+        const uint32_t idle = own ? places->lane[at + lowest_lane(own)] : lowest;
+        vector_store(&places->lane[at], vector_merge(acting, at, vector_load(&places->lane[at]),
+                                                     (VectorU32){0} + idle) -
+                                            lowest);
+    }
+}
+
 static void make_plan(Plan *plan, const Runner *runner, const Op *op, Space space,
                       const Address *address) {
     int32_t least = INT32_MAX, most = INT32_MIN;
@@ -41,17 +70,18 @@ static void make_plan(Plan *plan, const Runner *runner, const Op *op, Space spac
     plan->lanes = (uint16_t)mask_count(&plan->acting);
     plan->lowest = least;
     plan->span = (uint32_t)most - (uint32_t)least + op->access_bytes;
-    plan->cost = plan->runs = plan->broadcasts = 0;
+    plan->cost = plan->runs = plan->broadcasts = plan->windows = 0;
     FOR_EACH_WARP (warp, warps) {
-        Row *places = &plan->places[warp];
-        FOR_EACH_VECTOR (at)
-            vector_store(&places->lane[at], vector_load(&places->lane[at]) - (uint32_t)least);
+        const Row *places = &plan->places[warp];
+        settle_places(plan, warp, (uint32_t)least);
         plan->cost +=
             measure(runner, op, space, first + (uint32_t)least, places, plan->acting.warp[warp]);
         if (op->kind == KIND_LOAD && op->access_bytes >= 4 && find_starts(plan, warp, 0))
             plan->broadcasts |= 1U << warp;
         else if (find_starts(plan, warp, 4) && op->access_bytes == 4)
             plan->runs |= 1U << warp;
+        else if (find_windows(plan, warp) && op->kind == KIND_LOAD && op->access_bytes <= 4)
+            plan->windows |= 1U << warp;
     }
     plan->underrun = 0;
     FOR_EACH_WARP (warp, plan->runs)

@@ -27,6 +27,8 @@ typedef struct {
     uint16_t next;
 } Derivation;
 
+enum { WINDOW_BYTES = 64 };
+
 // An access by some lanes of a team, as the model has measured it.
 typedef struct {
     _Alignas(64) TeamMask acting;
@@ -37,11 +39,12 @@ typedef struct {
     uint16_t lanes, cost; // The cost is in sectors or passes.
     int32_t lowest;       // From the first thread's address to the lowest that any lane asks for,
     uint32_t span;        // and the bytes from there to the end of the highest.
-    // The warps in which each vector of lanes wants consecutive words, and those in which it wants
-    // one address.
-    uint8_t runs, broadcasts;
+    // The warps in which each vector of lanes wants consecutive words, those in which it wants
+    // one address, and those in which it loads from within WINDOW_BYTES.
+    uint8_t runs, broadcasts, windows;
     uint8_t underrun; // How far below the lowest address the idle lanes of a run reach.
-    // These count from the lowest address: that of each vector of lanes, and that of each lane.
+    // These count from the lowest address: that of each vector of lanes, and that of each lane. An
+    // idle lane has one that acts in its vector, or else 0.
     int32_t starts[TEAM_WARPS * WARP_LANES / 4];
     Row places[TEAM_WARPS];
 } Plan;

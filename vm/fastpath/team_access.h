@@ -52,7 +52,7 @@ ALWAYS_INLINE void count(Counts *counts, const Op *op, OpKind kind, Space space,
 
 // The rows that an access reads and writes, besides its address.
 typedef struct {
-    SourceRows d, a, b;
+    SourceRows d, a, b; // An atomic whose result is not wanted may have no `d`.
 } Data;
 
 ALWAYS_INLINE Data data_of(Values *values, const Op *op, OpKind kind, const TeamMask *acting) {
@@ -88,9 +88,17 @@ ALWAYS_INLINE void move_runs(OpKind kind, uint8_t *memory, const int32_t *starts
     }
 }
 
+ALWAYS_INLINE void broadcast(Row *d, const uint8_t *memory, const int32_t *starts, LaneMask lanes) {
+    VectorU32 words[ROW_VECTORS];
+    FOR_EACH_VECTOR (at)
+        words[at / VECTOR_LANES] =
+            (VectorU32){0} + read_piece(memory + starts[at / VECTOR_LANES], 4);
+    row_write(d, words, lanes);
+}
+
 // An instruction's next access is usually as far again from this one, in the next block or the next
 // trip of a loop. The host does not foresee that where it is several rows of a matrix.
-static inline void prefetch_next(const Plan *plan, const uint8_t *memory, ptrdiff_t step) {
+ALWAYS_INLINE void prefetch_next(const Plan *plan, const uint8_t *memory, ptrdiff_t step) {
     if (step > -HOST_LINE_BYTES && step < HOST_LINE_BYTES)
         return;
     const uintptr_t next = (uintptr_t)memory + (uintptr_t)step;
@@ -144,8 +152,22 @@ typedef enum {
     WAY_MIXED,
 } Way;
 
-// Whether the host may touch the words of idle lanes, which in a global may be another thread's.
-ALWAYS_INLINE bool may_touch_idle_lanes(const Runner *runner, const Array *array) {
+#if defined(__SANITIZE_THREAD__)
+#define HAS_THREAD_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define HAS_THREAD_SANITIZER
+#endif
+#endif
+
+// Whether the host may touch words that no acting lane wants, which in a global may be another host
+// thread's. To read one and ignore it does no harm, except that ThreadSanitizer would report it.
+ALWAYS_INLINE bool may_touch_idle_lanes(const Runner *runner, UNUSED const Op *op,
+                                        const Array *array) {
+#ifndef HAS_THREAD_SANITIZER
+    if (op->kind == KIND_LOAD)
+        return true;
+#endif
     return !array->area && (array->space == SPACE_SHARED || runner->shortcuts->runners == 1);
 }
 
@@ -164,22 +186,25 @@ bool SIMD_NAME(make_shortcut)(Shortcut *shortcut, const Runner *runner, Values *
 void SIMD_NAME(count_planned)(Counts *counts, const Runner *runner, const Shortcut *shortcut,
                               uint32_t first, const TeamMask *acting);
 
-// In team_access.simd.c. Moves the values of some or all of a plan's lanes. `memory` is its lowest
-// byte.
+// These two are in moves.simd.c. The first moves the values of some or all of a plan's lanes, and
+// `memory` is its lowest byte.
 void SIMD_NAME(move_planned)(const Runner *runner, const Op *op, const Plan *plan,
                              const Array *array, uint8_t *memory, const Data *data,
                              const TeamMask *acting);
+
+// This one is given the bytes from `memory` to the value of each lane of some warps. Each idle lane
+// has the place of one that acts.
+void SIMD_NAME(move_lanes)(const Runner *runner, const Op *op, const Array *array, uint8_t *memory,
+                           const Row *places, const Data *data, const TeamMask *acting,
+                           WarpMask warps);
 
 // The rows that an address is made of.
 typedef struct {
     SourceRows base, index;
 } Parts;
 
-// These are in irregular.simd.c. The first moves one warp's values, given the bytes from `memory`
-// to each lane's. The others are for addresses that are no formula, and are false, with nothing
-// done, unless they are all sound and in one array.
-void SIMD_NAME(move_lanes)(const Runner *runner, const Op *op, const Array *array, uint8_t *memory,
-                           const Row *places, const Data *data, unsigned warp, LaneMask lanes);
+// These two are in irregular.simd.c, for addresses that are no formula. They are false, with
+// nothing done, unless those are all sound and in one array.
 bool SIMD_NAME(access_rows)(Runner *runner, const Values *values, const Op *op, const Parts *parts,
                             const Data *data, const TeamMask *acting);
 TeamAccessor SIMD_NAME(access_anywhere);

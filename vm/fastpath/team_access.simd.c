@@ -15,48 +15,6 @@ ALWAYS_INLINE bool read_address(const Values *values, const Op *op, bool is_a64,
     return address_of(op, is_a64, base, index, address);
 }
 
-ALWAYS_INLINE void broadcast(Row *d, const uint8_t *memory, const int32_t *starts, LaneMask lanes) {
-    VectorU32 words[ROW_VECTORS];
-    FOR_EACH_VECTOR (at)
-        words[at / VECTOR_LANES] =
-            (VectorU32){0} + read_piece(memory + starts[at / VECTOR_LANES], 4);
-    row_write(d, words, lanes);
-}
-
-ALWAYS_INLINE void move_mixed(const Runner *runner, const Op *op, OpKind kind, const Plan *plan,
-                              const Array *array, uint8_t *memory, const Data *data,
-                              const TeamMask *acting) {
-    const SourceRows moved = kind == KIND_LOAD ? data->d : data->a;
-    const WarpMask warps = mask_warps(acting),
-                   broadcasts = kind == KIND_LOAD ? plan->broadcasts & warps : 0;
-    for (unsigned word = 0; broadcasts && word < op->result_words; word++)
-        FOR_EACH_WARP (warp, broadcasts)
-            broadcast(in_warp(moved, warp) + word, memory + 4 * word,
-                      &plan->starts[warp * ROW_VECTORS], acting->warp[warp]);
-    bool may_run = kind != KIND_ATOMIC && memory - array->memory >= plan->underrun &&
-                   may_touch_idle_lanes(runner, array);
-    const WarpMask runs = may_run ? plan->runs : 0;
-    FOR_EACH_WARP (warp, warps & ~broadcasts) {
-        if (runs >> warp & 1)
-            move_runs(kind, memory, &plan->starts[warp * ROW_VECTORS], 1, in_warp(moved, warp),
-                      acting->warp[warp]);
-        else
-            SIMD_NAME(move_lanes)
-        (runner, op, array, memory, &plan->places[warp], data, warp, acting->warp[warp]);
-    }
-}
-
-void SIMD_NAME(move_planned)(const Runner *runner, const Op *op, const Plan *plan,
-                             const Array *array, uint8_t *memory, const Data *data,
-                             const TeamMask *acting) {
-    if (op->kind == KIND_LOAD)
-        move_mixed(runner, op, KIND_LOAD, plan, array, memory, data, acting);
-    else if (op->kind == KIND_STORE)
-        move_mixed(runner, op, KIND_STORE, plan, array, memory, data, acting);
-    else
-        move_mixed(runner, op, KIND_ATOMIC, plan, array, memory, data, acting);
-}
-
 __attribute__((noinline)) static void follow_mixed(Runner *runner, Values *values, const Op *op,
                                                    const Shortcut *shortcut, uint32_t first,
                                                    uint8_t *memory, const TeamMask *acting) {

@@ -12,9 +12,9 @@
 #ifndef VM_FASTPATH_TRACE_H
 #define VM_FASTPATH_TRACE_H
 
-#include "vm/fastpath/batch.h"
 #include "vm/fastpath/chain.h"
 #include "vm/fastpath/formulas.h"
+#include "vm/fastpath/parking.h"
 #include "vm/fastpath/team_access.h"
 
 #define FOR_EACH_LISTED(Type, item, first) for (Type *item = (first); item; item = item->next)
@@ -65,7 +65,7 @@ typedef enum {
 // A word that is the same in all threads, and may differ from run to run.
 typedef struct Scalar {
     struct Scalar *next;
-    uint32_t value, high;
+    uint32_t words[4]; // Its value, and any later words that are computed or loaded with it.
     ValidRange range;
     uint8_t kind, bytes;
     ScalarFunction *function;
@@ -73,6 +73,7 @@ typedef struct Scalar {
     Spot spot;
     const Op *op;
     const Offsets *source_offsets[SOURCES], *offsets;
+    const uint32_t *where; // Its value is there, even if it is left out of the trace.
     // The range reaches so far on each side of the value that it had when the trace was built.
     uint32_t below, above;
     const Op *limiter; // The last instruction to narrow it.
@@ -143,7 +144,11 @@ struct Trace {
     const Op *start, *end;      // `start` is NULL once it has been dropped.
     const Op *lowest, *highest; // Of the places that it passes after its start.
     uint32_t length, barriers;  // In instructions.
-    bool needs_all_live;        // Every live lane of its warps must be active.
+    // Unless this is NULL, any other live lanes must be parked there. They have no use for some
+    // results.
+    const Op *parking_place;
+    bool stops_short;    // The instruction at its end cannot be in a trace.
+    bool needs_all_live; // Every live lane of its warps must be active.
     bool has_run;
     bool may_fail;    // It has a PASS_IRREGULAR.
     Trace *next;      // Another version, with the same start.
@@ -198,6 +203,7 @@ ALWAYS_INLINE void count_lanes_of(const Lanes *lanes, Issued *issued, Counts *co
 
 typedef enum {
     TRACE_RAN,
+    TRACE_RAN_TO_BRANCH, // The batch is now at a branch where no trace starts.
     TRACE_NOT_YET, // One may start at that instruction later, so none need start just after it.
     TRACE_NONE,
 } TraceOutcome;

@@ -93,7 +93,7 @@ static void place_move(Builder *builder, Move *move, const AddressWords *words, 
         own->phase = word.scalar & own->phase_bits;
         word.variable->limiter = builder->op;
     }
-    move->spot = (Spot){move->spot.memory, &word.variable->value, word.scalar, 1 << shift};
+    move->spot = (Spot){move->spot.memory, word.variable->where, word.scalar, 1 << shift};
 }
 
 static bool may_have_been_written(const Builder *builder, const Move *move) {
@@ -113,15 +113,16 @@ static void note_written(Builder *builder, const Move *move) {
 
 static void load_scalars(Builder *builder, const Move *move) {
     const Op *op = builder->op;
+    Scalar *first = NULL;
     for (unsigned word = 0; word < op->result_words; word++) {
-        Spot spot = move->spot;
-        spot.memory += 4 * word;
-        Scalar *scalar =
-            SIMD_NAME(add_scalar)(builder, SCALAR_LOAD, read_piece(spot.memory, op->access_bytes));
-        scalar->spot = spot;
+        const uint32_t value = read_piece(move->spot.memory + 4 * word, op->access_bytes);
+        Scalar *scalar = first ? SIMD_NAME(add_later_word)(builder, first, word, value)
+                               : SIMD_NAME(add_scalar)(builder, SCALAR_LOAD, value);
+        scalar->spot = move->spot;
         scalar->bytes = op->access_bytes;
+        first = first ? first : scalar;
         SIMD_NAME(write_word)
-        (builder, word, (Word){no_offsets(builder->values), scalar->value, .variable = scalar});
+        (builder, word, (Word){no_offsets(builder->values), value, .variable = scalar});
     }
 }
 
@@ -182,7 +183,7 @@ static bool follow_plan(Builder *builder, Move *move, const AddressWords *words)
     const bool is_whole = has_whole_warps(move->lanes) && !move->array.area;
     const bool is_scalar = move->shortcut.way == WAY_SCALAR;
     const bool runs = !is_scalar && op->kind != KIND_ATOMIC && !(warps & ~plan->runs) &&
-                      (is_whole || (may_touch_idle_lanes(builder->runner, &move->array) &&
+                      (is_whole || (may_touch_idle_lanes(builder->runner, op, &move->array) &&
                                     move->first - move->shortcut.range.lowest >= plan->underrun));
     place_move(builder, move, words, runs && !is_whole ? plan->underrun : 0);
     count_move(builder, move);

@@ -4,7 +4,8 @@
 Scalar *SIMD_NAME(add_scalar)(Builder *builder, ScalarKind kind, uint32_t value) {
     Scalar *scalar = TRACE_NEW(builder, Scalar, 1);
     scalar->kind = (uint8_t)kind;
-    scalar->value = value;
+    scalar->words[0] = value;
+    scalar->where = scalar->words;
     scalar->op = scalar->limiter = builder->op;
     scalar->range.length = scalar->below = scalar->above = UINT32_MAX;
     *builder->scalar_end = scalar;
@@ -12,10 +13,17 @@ Scalar *SIMD_NAME(add_scalar)(Builder *builder, ScalarKind kind, uint32_t value)
     return scalar;
 }
 
+Scalar *SIMD_NAME(add_later_word)(Builder *builder, Scalar *first, unsigned word, uint32_t value) {
+    Scalar *scalar = SIMD_NAME(add_scalar)(builder, SCALAR_COPY, value);
+    first->words[word] = value;
+    scalar->where = scalar->low_words[A] = &first->words[word];
+    return scalar;
+}
+
 const uint32_t *SIMD_NAME(scalar_of)(Builder *builder, const Word *word) {
     static const uint32_t zero;
     if (is_variable(word))
-        return &word->variable->value;
+        return word->variable->where;
     if (word->scalar == 0)
         return &zero;
     uint32_t *constant = TRACE_NEW(builder, uint32_t, 1);
@@ -29,7 +37,7 @@ void SIMD_NAME(limit)(Builder *builder, const Word *word, uint64_t below, uint64
         return;
     scalar->below = (uint32_t)min_u64(scalar->below, below);
     scalar->above = (uint32_t)min_u64(scalar->above, above);
-    scalar->range.lowest = scalar->value - scalar->below;
+    scalar->range.lowest = scalar->words[0] - scalar->below;
     scalar->range.length = (uint32_t)min_u64((uint64_t)scalar->below + scalar->above, UINT32_MAX);
     scalar->limiter = builder->op;
 }
@@ -148,8 +156,7 @@ static bool follow_formula(Builder *builder) {
         }
         if (op->result_words == 2) {
             SIMD_NAME(limit_wrapping)(builder, &low, low.scalar, false, 0);
-            high.variable = SIMD_NAME(add_scalar)(builder, SCALAR_COPY, high.scalar);
-            high.variable->low_words[A] = &scalar->high;
+            high.variable = SIMD_NAME(add_later_word)(builder, scalar, 1, high.scalar);
         }
     }
     SIMD_NAME(write_word)(builder, 0, low);
@@ -174,14 +181,14 @@ static void follow_vectors(Builder *builder) {
     const bool is_truth = gives_truth(builder);
     NodeWord sources[MOST_SOURCES] = {0};
     for (unsigned i = 0; i < SOURCES; i++)
-        if (op->team.words[i] > 0 || !links.holding[A])
+        if (op->team.words[i] > 0 || !links.functions)
             sources[i] = SIMD_NAME(read_vectors)(builder, source_of(op, i), op->team.words[i]);
     Node *node =
-        SIMD_NAME(add_node)(builder, links.holding[A] ? NODE_COMPUTE : NODE_PASS, op->result_words);
+        SIMD_NAME(add_node)(builder, links.functions ? NODE_COMPUTE : NODE_PASS, op->result_words);
     memcpy(node->sources, sources, sizeof sources);
     node->pass_kind = PASS_CALL;
     node->links = links;
-    if (links.holding[A]) {
+    if (links.functions) {
         const bool is_float = type_table[op->instruction->type].is_float;
         node->ignores_nan_bits = links.leaves_nans || (is_float && is_truth);
         node->is_transparent =

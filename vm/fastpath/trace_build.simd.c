@@ -186,6 +186,18 @@ static void sort_lanes(Builder *builder) {
     trace->has_counts = memcmp(&trace->counts, &(Counts){0}, sizeof(Counts)) != 0;
 }
 
+// A later word is there already, and need be looked at only if it is limited.
+static void drop_idle_scalars(Trace *trace) {
+    for (Scalar **link = &trace->scalars; *link;) {
+        const Scalar *scalar = *link;
+        if (scalar->where != scalar->words && scalar->range.length == UINT32_MAX &&
+            !scalar->range.phase_bits)
+            *link = scalar->next;
+        else
+            link = &(*link)->next;
+    }
+}
+
 // A step is an instruction, or a branch with its arms. If one fails, this gives NULL, and lowers
 // `most_steps` for another try.
 static Trace *try_building(const Runner *runner, const Batch *batch, bool fixes_mask,
@@ -199,12 +211,14 @@ static Trace *try_building(const Runner *runner, const Batch *batch, bool fixes_
             *most_steps = steps;
             return NULL;
         }
+    builder.trace->stops_short = steps == *most_steps && path.pc->kind == KIND_BRANCH;
     *most_steps = steps / 2;
     if (builder.trace->length < SHORTEST)
         return NULL;
     builder.trace->end = path.pc;
     SIMD_NAME(add_outputs)(&builder);
     sort_lanes(&builder);
+    drop_idle_scalars(builder.trace);
     return SIMD_NAME(order_nodes)(&builder) ? builder.trace : NULL;
 }
 

@@ -35,6 +35,7 @@ struct Node {
     uint8_t pass_kind;     // Of a NODE_PASS.
     bool is_transparent;   // Its result has its sources' bits, or at least their NaNs.
     bool ignores_nan_bits; // It gives the same for any NaN in a source.
+    bool writes_all_lanes; // A NODE_EXPORT need not spare the other lanes of its warps.
     NodeWord sources[MOST_SOURCES];
     const Op *op;
     const Lanes *where; // It is done in each warp that has any of these,
@@ -151,6 +152,7 @@ void SIMD_NAME(add_outputs)(Builder *builder);
 
 // These are in trace_arithmetic.simd.c.
 Scalar *SIMD_NAME(add_scalar)(Builder *builder, ScalarKind kind, uint32_t value);
+Scalar *SIMD_NAME(add_later_word)(Builder *builder, Scalar *first, unsigned word, uint32_t value);
 // Where the trace will find the word's scalar.
 const uint32_t *SIMD_NAME(scalar_of)(Builder *builder, const Word *word);
 // The trace is only for runs in which the word's scalar is at most so far below or above its own.

@@ -60,7 +60,8 @@ __attribute__((noinline)) static void add_version(const Runner *runner, const Ba
 ALWAYS_INLINE bool is_within_bounds(const Trace *trace, const Batch *batch) {
     return trace->lowest > batch->low && trace->highest < batch->high &&
            (batch->has_all_live || !trace->needs_all_live) &&
-           (!trace->barriers || is_whole_block(batch));
+           (!trace->barriers || is_whole_block(batch)) &&
+           (!trace->parking_place || are_others_parked_at(batch, trace->parking_place));
 }
 
 // The one that followed the team's latest trace last time is the likeliest.
@@ -101,7 +102,7 @@ ALWAYS_INLINE TraceOutcome try_trace(Runner *runner, Batch *batch, uint64_t most
     if (*latest)
         (*latest)->successor = trace;
     *latest = trace;
-    return TRACE_RAN;
+    return trace->stops_short ? TRACE_RAN_TO_BRANCH : TRACE_RAN;
 }
 
 TraceOutcome SIMD_NAME(try_trace)(Runner *runner, Batch *batch, uint64_t most) {

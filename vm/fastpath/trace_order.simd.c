@@ -168,14 +168,10 @@ static bool is_blank(const ChainLink *link) {
     return link->run == CHAIN_NAME(link_functions)[LINK_NOTHING] && !link->kept.first;
 }
 
-static ChainLink *add_link_function(Order *order, LinkFunction *run) {
-    order->link += order->link->run && !is_blank(order->link);
-    order->link->run = run;
-    return order->link;
-}
-
 static ChainLink *add_link(Order *order, LinkKind kind) {
-    return add_link_function(order, CHAIN_NAME(link_functions)[kind]);
+    order->link += order->link->run && !is_blank(order->link);
+    order->link->run = CHAIN_NAME(link_functions)[kind];
+    return order->link;
 }
 
 // These two give the operand for the caller to fill in.
@@ -242,17 +238,20 @@ static unsigned hold_source(Order *order, const Node *node) {
 
 static void add_computing_link(Order *order, Node *node, unsigned holding) {
     const bool merges = node->kind == NODE_MERGE;
-    ChainLink *link = merges ? add_link(order, holding == 0 ? LINK_MERGE : LINK_MERGE_UNDER)
-                             : add_link_function(order, node->links.holding[holding]);
-    SourceRows *rows = link->rows;
+    ChainLink *link = add_link(order, holding == 0 ? LINK_MERGE : LINK_MERGE_UNDER);
+    unsigned others = 0, scalars = 0;
     FOR_EACH_SOURCE (source, node) {
         if (source == &node->sources[holding])
             continue;
-        if (!merges && source->node->scalars[0])
-            *rows++ = (SourceRows){(const Row *)source->node->scalars[0], SCALAR_STRIDE};
-        else
-            point_at(order, rows++, *source);
+        if (!merges && source->node->scalars[0]) {
+            link->rows[others].first = (const Row *)source->node->scalars[0];
+            scalars |= 1U << others;
+        } else {
+            point_at(order, &link->rows[others], *source);
+        }
+        others++;
     }
+    link->run = merges ? link->run : (*node->links.functions)[holding][scalars];
     link->mask = &node->lanes->mask;
     if (node->bits_matter && node->links.leaves_nans)
         add_link(order, LINK_MERGE_NANS);
@@ -274,8 +273,7 @@ static void add_to_chain(Order *order, Node *node) {
         link->zero = &node->lanes->other->mask;
     } else if (node->kind == NODE_STORE) {
         add_access_link(order, node);
-    } else if (node->kind == NODE_EXPORT && has_whole_warps(node->lanes) &&
-               mask_warps(&node->lanes->mask) == mask_warps(&node->where->bound)) {
+    } else if (node->writes_all_lanes) {
         *add_keep(order) = node->rows;
     } else if (node->kind == NODE_EXPORT) {
         ChainLink *link = add_link(order, LINK_KEEP_LANES);
@@ -344,7 +342,7 @@ static void make_single_pass(Order *order, Pass *pass, Node *node) {
     *pass = (Pass){.lanes = node->lanes, node->pass_kind, node->words, .op = node->op, node->move};
     FOR_EACH_SOURCE (source, node)
         point_at(order, &pass->sources[source - node->sources], *source);
-    if (node->words > 0)
+    if (node->uses > 0 || (node->words > 0 && node->op->kind != KIND_ATOMIC))
         take_rows(order, node);
     pass->d = node->rows;
     node->is_done = true;

@@ -32,24 +32,29 @@ __attribute__((noinline)) static bool evaluate_again(Scalar *scalar, Values *val
     }
     if (!evaluate(values, scalar->op, sources, varying, is_wide, &result))
         return false;
-    scalar->value = (uint32_t)result.scalar;
-    scalar->high = (uint32_t)(result.scalar >> 32);
+    scalar->words[0] = (uint32_t)result.scalar;
+    scalar->words[1] = (uint32_t)(result.scalar >> 32);
     return result.offsets == scalar->offsets;
 }
 
 ALWAYS_INLINE bool compute_scalar(Scalar *scalar, Values *values) {
     const uint32_t *const *words = scalar->low_words;
     if (scalar->kind == SCALAR_COPY) {
-        scalar->value = *words[A];
+        scalar->words[0] = *words[A];
     } else if (scalar->kind == SCALAR_NARROW) {
-        scalar->value = (uint32_t)scalar->function(*words[A], *words[B], *words[C]);
+        scalar->words[0] = (uint32_t)scalar->function(*words[A], *words[B], *words[C]);
     } else if (scalar->kind == SCALAR_LOAD) {
-        scalar->value = read_piece(spot_now(&scalar->spot), scalar->bytes);
+        const uint8_t *memory = spot_now(&scalar->spot);
+        scalar->words[0] = read_piece(memory, scalar->bytes);
+        if (scalar->bytes == 16)
+            memcpy(scalar->words, memory, 16);
+        else if (scalar->bytes == 8)
+            memcpy(scalar->words, memory, 8);
     } else if (scalar->kind == SCALAR_WIDE) {
         uint64_t result = scalar->function(wide_source(scalar, A), wide_source(scalar, B),
                                            wide_source(scalar, C));
-        scalar->value = (uint32_t)result;
-        scalar->high = (uint32_t)(result >> 32);
+        scalar->words[0] = (uint32_t)result;
+        scalar->words[1] = (uint32_t)(result >> 32);
     } else {
         return evaluate_again(scalar, values);
     }
@@ -84,7 +89,7 @@ ALWAYS_INLINE bool trace_suits(Trace *trace, const Batch *batch, Misfit *misfit)
         tests++;
         if (!compute_scalar(scalar, values))
             return fail(misfit, tests, scalar->op);
-        if (!is_in_range(scalar->range, scalar->value))
+        if (!is_in_range(scalar->range, scalar->words[0]))
             return fail(misfit, tests, scalar->limiter);
     }
     return true;

@@ -260,6 +260,10 @@ void SIMD_NAME(add_outputs)(Builder *builder) {
         builder->registers[row] = prepare_output(builder, row, output);
         LIST_PUSH(trace->outputs, output);
     }
+    const Op *place = parking_place(builder->batch);
+    const RowSet wanted_by_others = place && are_others_parked_at(builder->batch, place)
+                                        ? live_rows(builder->runner->launch->code, place, live)
+                                        : live;
     FOR_EACH_LISTED (const Output, output, trace->outputs) {
         if (output->offsets || output->truth)
             continue;
@@ -268,6 +272,13 @@ void SIMD_NAME(add_outputs)(Builder *builder) {
         Node *node = SIMD_NAME(add_node)(builder, NODE_EXPORT, 0);
         node->sources[0] = word->vector;
         node->lanes = word->lanes;
+        node->writes_all_lanes = has_whole_warps(word->lanes) &&
+                                 mask_warps(&word->lanes->mask) == mask_warps(&trace->lanes->bound);
+        if (!node->writes_all_lanes && word->lanes == trace->lanes &&
+            !row_set_has(&wanted_by_others, row)) {
+            node->writes_all_lanes = true;
+            trace->parking_place = place;
+        }
         node->rows = (SourceRows){result_row(&values->rows, row_ref(ROWS_WARP, row)),
                                   values->strides[ROWS_WARP]};
         node->overwritten = input && !input->offsets ? input->vector.node : NULL;

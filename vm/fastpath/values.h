@@ -28,6 +28,7 @@ struct Values {
     size_t strides[ROW_KINDS]; // and the bytes from one warp's to the next's.
     Warp *warps;               // The team's first.
     unsigned number;           // Among the block's teams.
+    bool was_interrupted;      // Its latest batch ran out of rounds.
     unsigned count, registers; // Of its warps, and of their ROWS_WARP.
     // The lanes that act in an access, or more if a guard that depends on data chose those.
     const TeamMask *frame;

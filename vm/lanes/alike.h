@@ -98,12 +98,39 @@ ALWAYS_INLINE LaneMask distinct_lanes(const Row *values, LaneMask lanes) {
                : find_distinct(values, &differences, lanes);
 }
 
+// If the values only go up from lane to lane, as the rows of a sparse matrix do, this gives how
+// many there are. Otherwise it gives 0. Each is compared with the most that any lower lane has.
+ALWAYS_INLINE unsigned count_if_ascending(const Differences *of) {
+    enum { HALF_ROW = ROW_VECTORS / 2 };
+    VectorU32 bits = {0}, own[HALF_ROW], most[2 * HALF_ROW] = {0}; // It starts with zeros.
+    UNROLLED_FOR (unsigned i = 0; i < HALF_ROW; i++) {
+        const VectorU32 *pair = &of->differences[2 * i];
+        bits |= pair[0] | pair[1];
+        most[HALF_ROW + i] = own[i] = vector_low_halves(pair[0], pair[1]);
+    }
+    if (vector_any(bits >> 16))
+        return 0;
+    UNROLLED_FOR (unsigned reach = 1; reach < WARP_LANES; reach *= 2)
+        UNROLLED_FOR (unsigned i = 2 * HALF_ROW; i-- > HALF_ROW;)
+            most[i] = vector_max_halves(most[i], vector_at(most, i * VECTOR_BYTES - 2 * reach));
+    VectorU32 astray = {0};
+    unsigned repeats = 0;
+    UNROLLED_FOR (unsigned i = 0; i < HALF_ROW; i++) {
+        const VectorU16 value = (VectorU16)own[i], highest = (VectorU16)most[HALF_ROW + i];
+        const VectorU16 before = (VectorU16)vector_at(most, (HALF_ROW + i) * VECTOR_BYTES - 2);
+        astray |= (VectorU32)(value & (VectorU16)(value != highest));
+        repeats += count_lanes(vector_halves_to_mask((VectorU32)(highest == before)));
+    }
+    return vector_any(astray) ? 0 : WARP_LANES + 1 - repeats;
+}
+
 // How many values the lanes hold. There is at least one lane.
 ALWAYS_INLINE unsigned count_distinct(const Row *values, LaneMask lanes) {
     Differences differences = differences_of(values, lanes);
-    return differences_fit(&differences, 5)
-               ? count_low_bits(&differences)
-               : count_lanes(find_distinct(values, &differences, lanes));
+    if (differences_fit(&differences, 5))
+        return count_low_bits(&differences);
+    const unsigned count = count_if_ascending(&differences);
+    return count > 0 ? count : count_lanes(find_distinct(values, &differences, lanes));
 }
 
 static inline unsigned find_most_alike(const Row *values, LaneMask lanes) {

@@ -1,8 +1,40 @@
-// mad.rz, mad.rm and mad.rp, on a host that only ever rounds to nearest.
+// mad.rz, mad.rm and mad.rp. A host with AVX2 can be told to round so, and any other is taken to
+// round only to nearest.
 #define WIDTH 64
 #include "isa/floats.h"
 #include "vm/lanes/families.h"
 #include "vm/lanes/float_math.h"
+
+#if VECTOR_LANES > 4
+
+// The ordinary mad is in another file, so no compiler can move its arithmetic past the change of
+// mode.
+static void mad_in_mode(unsigned mode, const Instruction *mad, Row *d, const Row *a, const Row *b,
+                        const Row *c, const LaneMask *masks, const Strides *strides) {
+    LaneFunction *compute =
+        (mad->type == TYPE_F64 ? SIMD_NAME(find_behaviour_64) : SIMD_NAME(find_behaviour_32))(mad)
+            .lanes;
+    const unsigned before = _mm_getcsr();
+    _mm_setcsr(before | mode);
+    compute(d, a, b, c, masks, strides);
+    _mm_setcsr(before);
+}
+
+#define DEFINE_MAD(name, mode, ...)                                                                \
+    static void name(Row *d, const Row *a, const Row *b, const Row *c, const LaneMask *masks,      \
+                     const Strides *strides) {                                                     \
+        static const Instruction mad = {OP_MAD, __VA_ARGS__};                                      \
+        mad_in_mode(mode, &mad, d, a, b, c, masks, strides);                                       \
+    }
+#define MODE_TO_ZERO _MM_ROUND_TOWARD_ZERO
+#define MODE_DOWN _MM_ROUND_DOWN
+#define MODE_UP _MM_ROUND_UP
+#define DEFINE_MADS(rounding)                                                                      \
+    DEFINE_MAD(mad_f32_##rounding, MODE_##rounding, .type = TYPE_F32)                              \
+    DEFINE_MAD(mad_ftz_##rounding, MODE_##rounding, .type = TYPE_F32, .flushes = true)             \
+    DEFINE_MAD(mad_f64_##rounding, MODE_##rounding, .type = TYPE_F64)
+
+#else
 
 // Terms that cancel give -0 when rounding down, and +0 otherwise. Working out the negated sum and
 // negating that has just this effect.
@@ -57,6 +89,8 @@ static Float mad_f64(Float a, Float b, Float c, Rounding rounding) {
         flush_f32(mad_f32(flush_f32(a), flush_f32(b), flush_f32(c), ROUND_##rounding)))            \
     DEFINE_LANE_FUNCTION(mad_f64_##rounding, Float, ((OperandRows){2, 2, 2, 2}),                   \
                          mad_f64(a, b, c, ROUND_##rounding))
+
+#endif
 
 DEFINE_MADS(TO_ZERO)
 DEFINE_MADS(DOWN)

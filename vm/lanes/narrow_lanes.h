@@ -50,6 +50,23 @@ ALWAYS_INLINE uint32_t vector_or(VectorU32 bits) {
 #endif
 }
 
+ALWAYS_INLINE VectorU32 vector_max(VectorU32 a, VectorU32 b) {
+#if VECTOR_LANES == 8
+    return (VectorU32)_mm256_max_epu32((__m256i)a, (__m256i)b);
+#else
+    return vector_select((VectorU32)(a > b), a, b);
+#endif
+}
+
+// The same for lanes of 16 bits.
+ALWAYS_INLINE VectorU32 vector_max_halves(VectorU32 a, VectorU32 b) {
+#if VECTOR_LANES == 8
+    return (VectorU32)_mm256_max_epu16((__m256i)a, (__m256i)b);
+#else
+    return vector_select((VectorU32)((VectorU16)a > (VectorU16)b), a, b);
+#endif
+}
+
 // The low 16 bits of each lane of `first`, and then of `second`.
 ALWAYS_INLINE VectorU32 vector_low_halves(VectorU32 first, VectorU32 second) {
 #if VECTOR_LANES == 8

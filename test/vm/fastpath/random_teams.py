@@ -103,7 +103,8 @@ class Writer:
             self.emit(self.pick(
                 f"{binary}.f32 {d}, {a}, {b}", f"{binary}.f32 {d}, {last}, {last}",
                 f"{unary}.f32 {d}, {last}", f"mad{self.pick('', '', '.rm')}.f32 {d}, {a}, {b}, {c}",
-                f"select.f32 {d}, r20, {a}, {b}", f"set.{self.pick(*COMPARISONS)}.f32 {d}, {a}, {b}"))
+                f"select.f32 {d}, r20, {a}, {b}",
+                f"set.{self.pick(*COMPARISONS)}.f32 {d}, {a}, {b}"))
         self.result(f"mov {d}, {d}", d)
 
     def wide_arithmetic(self):
@@ -125,7 +126,8 @@ class Writer:
         step, start = self.pick(0, 1, 1, 1, 1, 2, 17, 32, -1), self.pick(0, 0, 3, -2, "r24", 200)
         if self.is_regular:
             self.emit(f"mad r16, {self.pick(*SPECIALS)}, {step}, {start}",
-                      f"mad r16, {self.pick('blockIdx.x', 'threadIdx.y')}, {self.pick(0, 1, 8, 32)}, r16")
+                      f"mad r16, {self.pick('blockIdx.x', 'threadIdx.y')}, "
+                      f"{self.pick(0, 1, 8, 32)}, r16")
         else:
             self.emit(f"mad r16, {self.pick(self.word(), self.word(), *SPECIALS)}, {step}, {start}")
         count, guard = BYTES // size, ""
@@ -183,8 +185,8 @@ class Writer:
 
     def loop(self, label, depth):
         counter = f"r{23 + depth}"
-        self.emit(f"and {counter}, {self.pick(3, 'blockIdx.x', self.source())}, {self.pick(3, 3, 7)}",
-                  f"{label}:")
+        self.emit(f"and {counter}, {self.pick(3, 'blockIdx.x', self.source())}, "
+                  f"{self.pick(3, 3, 7)}", f"{label}:")
         self.statements(self.rng.randint(1, 5), depth)
         if self.rng.random() < 0.3:
             self.emit(f"{self.guard()}branch {label}_end")
@@ -211,7 +213,7 @@ class Writer:
             elif depth == 0 and choice < 0.21:
                 self.emit("barrier")
             elif depth == 0 and choice < 0.23:
-                self.result(f"shuffle.down.sync r0, {self.word()}, 3, 32, -1", "r0", may_guard=False)
+                self.result(f"shuffle.down.sync r0, {self.word()}, 3, 32, -1", "r0", False)
             elif choice > 0.99:
                 self.emit(self.guard() + "exit")
             else:
