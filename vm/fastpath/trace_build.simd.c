@@ -13,7 +13,8 @@ typedef struct {
     const Op *pc;
     unsigned depth;   // Of branches whose lanes have yet to reconverge.
     const Op *latest; // The instruction that was followed last.
-    bool has_looped;  // The trace should end here, at the top of a loop.
+    const Op *followed[LONGEST];
+    bool has_looped; // The trace should end here, at the top of a loop.
 } Path;
 
 // Whether a trace could hold the instruction at the pc, as far as can be told without following it.
@@ -114,12 +115,18 @@ static Lanes *follow_guard(Path *path, Lanes *lanes) {
     if (!op->needs_setup)
         return lanes;
     Word *guard = SIMD_NAME(read_word)(builder, op->guard, lanes);
-    if (op->kind == KIND_BRANCH && op->target <= op)
-        path->has_looped = guard->variable;
+    path->has_looped &= guard->variable != NULL;
     Lanes *nonzero = SIMD_NAME(split_lanes)(builder, guard, lanes);
     if (!op->guard_flip)
         return nonzero;
     return !nonzero ? lanes : nonzero == lanes ? NULL : nonzero->other;
+}
+
+static bool has_followed(const Path *path, const Op *op) {
+    for (unsigned i = 0; i < path->builder->trace->length; i++)
+        if (path->followed[i] == op)
+            return true;
+    return false;
 }
 
 // Those lanes issue the instruction at the pc. False if it cannot be in a trace after all.
@@ -127,6 +134,7 @@ static bool follow_instruction(Path *path, Lanes *lanes) {
     Builder *builder = path->builder;
     Trace *trace = builder->trace;
     const Op *op = builder->op = path->latest = path->pc;
+    path->followed[trace->length] = op;
     if (trace->length++ > 0) {
         trace->lowest = op < trace->lowest ? op : trace->lowest;
         trace->highest = op > trace->highest ? op : trace->highest;
@@ -134,7 +142,7 @@ static bool follow_instruction(Path *path, Lanes *lanes) {
     lanes->rounds++;
     builder->is_erratic = site_of(builder->values, op)->is_erratic;
     builder->where = builder->acting = lanes;
-    path->has_looped = op->kind == KIND_BRANCH && op->target <= op;
+    path->has_looped = op->kind == KIND_BRANCH && has_followed(path, op->target);
     Lanes *acting = follow_guard(path, lanes);
     if (acting && op->kind == KIND_BRANCH && op->target != op + 1)
         return follow_branch(path, lanes, acting);

@@ -44,7 +44,8 @@ ALWAYS_INLINE uint64_t atomic_result(const Instruction *instruction, bool is_glo
     if (instruction->type == TYPE_F64)
         return add_f64(old, a);
 
-    const TypeInfo *type = &type_table[instruction->type];
+    static const TypeInfo word = {.bits = 32}; // The compiler can see into this one.
+    const TypeInfo *type = instruction->type == TYPE_U32 ? &word : &type_table[instruction->type];
     if (type->is_float)
         return add_halves(instruction->type, old, a);
     uint64_t all = UINT64_MAX >> (64 - type->bits);

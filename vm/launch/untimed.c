@@ -50,7 +50,7 @@ static bool take_block(Dealer *dealer, uint64_t *nth) {
     return true;
 }
 
-static void block_number(Block *block, uint64_t nth, uint32_t sm) { // TEMPORARY
+static void block_number(Block *block, uint64_t nth, uint32_t sm) {
     const LaunchState *launch = block->launch;
     block->index = launch_nth_block(launch, nth);
     block->position = dim3_position(launch->launch->grid, block->index);
