@@ -37,10 +37,12 @@ static inline uint32_t byte_row_find(const uint8_t *row, uint32_t length, uint8_
 }
 
 // Takes 1 from each byte that is above the limit.
-static inline void byte_row_lower(uint8_t *row, uint32_t length, uint8_t limit) {
+static inline void byte_row_lower(uint8_t *row, uint32_t length, uint32_t limit) {
+    typedef uint32_t Words __attribute__((vector_size(BYTE_ROW_STEP)));
+    SixteenBytes limits = (SixteenBytes)((Words){0} + limit * 0x01010101);
     SixteenBytes *bytes = (SixteenBytes *)row, *end = (SixteenBytes *)(row + length);
     do
-        *bytes += (SixteenBytes)(*bytes > limit);
+        *bytes += (SixteenBytes)(*bytes > limits);
     while (++bytes < end);
 }
 

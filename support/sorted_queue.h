@@ -23,20 +23,17 @@ static inline SortedQueue sorted_queue_new(uint64_t *array, size_t most) {
     return (SortedQueue){array + 1, array + 1, array, array + sorted_queue_room(most) - 1};
 }
 
-// True if the number is now the first.
-static inline bool sorted_queue_add(SortedQueue *queue, uint64_t number) {
+static inline void sorted_queue_add(SortedQueue *queue, uint64_t number) {
     uint64_t *at = queue->end++;
     at[1] = UINT64_MAX;
     for (; at[-1] > number; at--)
         at[0] = at[-1];
     *at = number;
-    bool is_first = at == queue->head;
     if (__builtin_expect(queue->end == queue->limit, 0)) {
         size_t count = (size_t)(queue->end - queue->head);
         queue->head = memmove(queue->array + 1, queue->head, (count + 1) * sizeof number);
         queue->end = queue->head + count;
     }
-    return is_first;
 }
 
 // Takes out a number that is in the queue. Gives the one that is then first, or UINT64_MAX.

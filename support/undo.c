@@ -93,15 +93,19 @@ void undo_save_chunk(UndoLog *log, const UndoArea *area, size_t chunk) {
     atomic_store_explicit(&log->is_locked, false, memory_order_release);
 }
 
-void undo_begin(UndoLog *log, bool among_threads) {
+void undo_share(UndoLog *log, bool among_threads) {
+    if (log)
+        log->among_threads = among_threads;
+}
+
+void undo_begin(UndoLog *log) {
     for (Slab *slab = log->first; slab && slab->count > 0; slab = slab->next) {
         for (const Entry *entry = slab->entries; entry < slab->entries + slab->count; entry++)
             entry->area->saved[entry->chunk] = 0;
         slab->count = 0;
     }
     log->filling = log->first;
-    log->among_threads = among_threads;
-    log->is_incomplete = false;
+    log->among_threads = log->is_incomplete = false;
 }
 
 void undo_restore(UndoLog *log) {
@@ -111,7 +115,7 @@ void undo_restore(UndoLog *log) {
         for (const Entry *entry = slab->entries; entry < slab->entries + slab->count; entry++)
             copy_chunk(entry->area->memory + entry->chunk * UNDO_CHUNK_BYTES, entry->bytes,
                        entry->area, entry->chunk);
-    undo_begin(log, false);
+    undo_begin(log);
 }
 
 void undo_exchange(UndoLog *log) {

@@ -21,8 +21,10 @@ UndoArea undo_area(Pool *pool, void *memory, size_t bytes);
 
 UndoLog *undo_new(Pool *parent);
 
-// Empties the log. With `among_threads`, several threads may then save to it at once.
-void undo_begin(UndoLog *log, bool among_threads);
+// Empties the log.
+void undo_begin(UndoLog *log);
+// Says whether several threads may save to it at once, until it is next emptied. It takes NULL.
+void undo_share(UndoLog *log, bool among_threads);
 // Puts back all that was saved, and empties the log. If the host had too little memory to save
 // something, it is only here that this unwinds.
 void undo_restore(UndoLog *log);

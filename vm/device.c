@@ -81,6 +81,7 @@ void device_drive(Device *device, Driver driver) {
 }
 
 void device_observe(Device *device, const Observer *observer) {
+    device_settle(device);
     device->observers.list[device->observers.count++] = observer;
 }
 

@@ -102,9 +102,15 @@ void device_launch(Device *device, Module *module, const Launch *launch);
 // about to issue, whichever is first. Where a run pauses changes nothing about it.
 DeviceStatus device_run(Device *device, Moment goal);
 Moment device_now(const Device *device);
+// While nobody watches a timed launch, its warps, memory and counts may be ahead of its clock; see
+// vm/fastpath/rehearsal.h. This makes those of a paused launch exact from now on, by running it
+// again.
+void device_settle(Device *device);
 
 // A launch that has paused, faulted or reached a limit stays on the SMs to be looked at. This takes
-// it off, so that the device can be used again. Memory keeps every store that has issued.
+// it off, so that the device can be used again. Memory keeps every store that has issued. A paused
+// launch is settled first, unless that would mean issuing more instructions than this again.
+enum { DEVICE_EXACT_STOP = 1 << 23 };
 void device_clear(Device *device);
 
 // How many launches have begun.

@@ -195,16 +195,16 @@ CallChain warp_call_chain(Pool *pool, const Warp *warp, unsigned lane) {
 
 WarpWait warp_wait(const Warp *warp) {
     const Op *op = warp->top.pc;
-    const uint64_t *scoreboard = warp->timing.scoreboard;
-    if (!scoreboard)
+    if (!warp->slot)
         return (WarpWait){0};
+    const uint64_t *scoreboard = warp->slot->scoreboard;
     unsigned latest = 0;
     for (unsigned i = 0; i < USUAL_AWAITED + (unsigned)op->more_awaited_count; i++) {
         unsigned entry = i < USUAL_AWAITED ? op->awaited[i] : op->more_awaited[i - USUAL_AWAITED];
         if (scoreboard[entry] > scoreboard[latest])
             latest = entry;
     }
-    return (WarpWait){warp->timing.resume, scoreboard_cycle(warp, latest),
+    return (WarpWait){warp->slot->resume, scoreboard_cycle(warp->slot, latest),
                       latest < scoreboard_entry(0) ? REGISTER_SP : latest - scoreboard_entry(0),
                       scoreboard[latest] & 1};
 }
@@ -238,7 +238,7 @@ void device_notify_restart(const Device *device) {
 }
 
 void device_restore(Device *device, const DeviceSnapshot *snapshot) {
-    undo_begin(device->undo, false);
+    undo_begin(device->undo);
     if (snapshot) {
         pool_restore(device->state_pool, snapshot->blocks);
         device->state = snapshot->state;

@@ -22,10 +22,13 @@ static unsigned fast_threads(const Device *device) {
     return only_one ? 1 : device->options.jobs;
 }
 
-// A launch goes back only if it has several runners, or an observer asks. One with checkpoints says
-// where to. In a fast run, saving would be a large part of the cost of a store, so a driver starts
-// again instead; but an observer may ask often, so then only if that repeats no other launch.
+// A launch goes back only if it is rehearsed, has several runners, or an observer asks. One with
+// checkpoints says where to. In a fast run, saving would be a large part of the cost of a store, so
+// a driver starts again instead; but an observer may ask often, so then only if that repeats no
+// other launch.
 static bool needs_undo(const Device *device) {
+    if (device->state->rehearsal)
+        return true;
     for (unsigned i = 0; i < device->observers.count; i++)
         if (device->observers.list[i]->may_go_back)
             return !device->driver.take_step || device->state->at_launch.launch_count > 0;
@@ -35,7 +38,8 @@ static bool needs_undo(const Device *device) {
 
 static void keep_undo(Device *device, bool keeps) {
     State *state = device->state;
-    undo_begin(device->undo, device->options.fast);
+    undo_begin(device->undo);
+    undo_share(device->undo, device->options.fast);
     state->memory->undo = keeps ? device->undo : NULL;
     state->memory->launch = device->options.fast ? 0 : state->progress.launch_count;
     // The first launch found L2 empty, so going back makes a new one.
@@ -44,7 +48,7 @@ static void keep_undo(Device *device, bool keeps) {
                                 state->at_launch.launch_count > 0 ? state->memory->undo : NULL);
 }
 
-static void begin_launch(Device *device, const LaunchState *plan) {
+static void begin_launch(Device *device, const LaunchState *plan, Cautions cautions) {
     State *state = device->state;
     if (state->progress.launch_count == 0 && (!device->options.fast || device->options.estimate) &&
         !device->machine.serial.enabled) {
@@ -68,10 +72,13 @@ static void begin_launch(Device *device, const LaunchState *plan) {
                                            .blocks_per_sm = plan->occupancy.blocks_per_sm,
                                            .occupancy_limit = plan->occupancy.limit};
     NOTIFY(&device->observers, launch_begin, &grid->launch);
+    if (!device->options.fast && device->observers.count == 0)
+        state->rehearsal = rehearsal_new(pool, &grid->launch, device->fastpath,
+                                         cautions | state->module->cautions[launch->kernel]);
     if (device->options.fast)
         state->untimed = untimed_new(grid, fast_threads(device));
     else
-        state->timed = timed_new(grid, state->system, state->progress.now.cycle);
+        state->timed = timed_new(grid, state->system, state->progress.now.cycle, state->rehearsal);
     state->grid = grid;
     state->is_counted = false;
     keep_undo(device, device->options.estimate ? estimate_prepare(grid) : needs_undo(device));
@@ -103,7 +110,7 @@ void device_launch(Device *device, Module *module, const Launch *launch) {
     device->state->module = module;
     LaunchState plan = device_plan(device, module, launch);
     if (admit_launch(device, &plan))
-        begin_launch(device, &plan);
+        begin_launch(device, &plan, 0);
 }
 
 static void drop_grid(Device *device) {
@@ -113,17 +120,20 @@ static void drop_grid(Device *device) {
     state->grid = NULL;
     state->timed = NULL;
     state->untimed = NULL;
+    state->rehearsal = NULL;
 }
 
-void device_restart_launch(Device *device) {
+void device_restart_launch(Device *device, Cautions cautions) {
     State *state = device->state;
     LaunchState plan = state->grid->launch;
+    // The next launch of the kernel will probably have the same races, but need not stop early.
+    state->module->cautions[plan.launch->kernel] |= cautions & ~CAUTION_STOPS;
     undo_restore(device->undo);
     global_take_back(state->memory);
     drop_grid(device);
     state->progress = state->at_launch;
     device_notify_restart(device);
-    begin_launch(device, &plan);
+    begin_launch(device, &plan, cautions);
 }
 
 bool device_estimate_launch(Device *device) {
@@ -174,6 +184,8 @@ void device_end_early(Device *device, Fault fault) {
 
 void device_clear(Device *device) {
     State *state = device->state;
+    if (state->progress.now.instructions - state->at_launch.now.instructions <= DEVICE_EXACT_STOP)
+        device_settle(device);
     if (state->status < DEVICE_DONE)
         abandon(device, true);
     if (state->grid)

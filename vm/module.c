@@ -99,8 +99,12 @@ Module *device_load(Device *device, const Program *program, Shortage *shortage) 
             relocate(pool, program,
                      (uint32_t)round_up((uint32_t)(start - footprint.start), footprint.alignment));
     Module *module = NEW(pool, Module);
-    *module = (Module){pool, program, code_decode(pool, program, device->level),
-                       needs_finder_new(pool, program), needs_finder_new(pool, program)};
+    *module = (Module){pool,
+                       program,
+                       code_decode(pool, program, device->level),
+                       needs_finder_new(pool, program),
+                       needs_finder_new(pool, program),
+                       NEW_ARRAY(pool, Cautions, program->functions.count)};
     for (size_t i = 0; i < code_op_count(module->code); i++)
         module->code->ops[i].execute = executor_of(&module->code->ops[i]);
     costs_assign(module->code, &device->machine);

@@ -22,7 +22,7 @@ static void go_back(Device *device, Moment start, const Quantum *quantum) {
     device->in_order_until = quantum->cycle;
 
     if (device->state->memory->undo) {
-        device_restart_launch(device);
+        device_restart_launch(device, CAUTION_STOPS);
         return;
     }
     const Observers *observers = &device->observers;
@@ -61,6 +61,14 @@ static bool observers_accept_quantum(const Observers *observers) {
     return accepted;
 }
 
+// A rehearsal is ahead of the clock, so it cannot show the launch as it is at a limit.
+static void reach_limit(Device *device, FaultKind kind) {
+    if (device->state->rehearsal)
+        device_restart_launch(device, CAUTION_STOPS);
+    else
+        device_end_early(device, (Fault){.kind = kind});
+}
+
 // Runs a piece of the launch in progress. False if the goal has been reached.
 static bool advance(Device *device, Moment goal) {
     State *state = device->state;
@@ -70,6 +78,10 @@ static bool advance(Device *device, Moment goal) {
         timed_advance(state->timed, &quantum);
     else
         untimed_advance(state->untimed, &quantum);
+    if (state->rehearsal && rehearsal_failure(state->rehearsal)) {
+        device_restart_launch(device, rehearsal_failure(state->rehearsal));
+        return true;
+    }
     if (!observers_accept_quantum(&device->observers) || quantum.overshot) {
         go_back(device, state->progress.now, &quantum);
         return true;
@@ -86,14 +98,14 @@ static bool advance(Device *device, Moment goal) {
         if (state->progress.now.instructions >= goal.instructions)
             return false;
         if (state->progress.now.instructions >= state->limit.instructions)
-            device_end_early(device, (Fault){.kind = LIMIT_INSTRUCTIONS});
+            reach_limit(device, LIMIT_INSTRUCTIONS);
     } else if (quantum.finished) {
         if (!device->options.estimate || device_estimate_launch(device))
             device_end_launch(device);
     } else if (state->timed && state->progress.now.cycle >= goal.cycle) {
         return false;
     } else if (state->progress.now.cycle >= state->limit.cycle) {
-        device_end_early(device, (Fault){.kind = LIMIT_CYCLES});
+        reach_limit(device, LIMIT_CYCLES);
     }
     return true;
 }
@@ -115,4 +127,14 @@ DeviceStatus device_run(Device *device, Moment goal) {
             break;
     }
     return device->state->status;
+}
+
+void device_settle(Device *device) {
+    if (!device->state->rehearsal)
+        return;
+    Moment now = device_now(device);
+    device_restart_launch(device, CAUTION_STOPS);
+    device_run(device, (Moment){now.cycle, NO_LIMIT});
+    if (device_now(device).instructions < now.instructions)
+        device_run(device, (Moment){NO_LIMIT, now.instructions});
 }

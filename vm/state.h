@@ -13,6 +13,7 @@ struct Module {
     Code *code;
     NeedsFinder *needs;
     NeedsFinder *spare_needs; // For planning while the launch on the SMs uses the first.
+    Cautions *cautions;       // For each kernel: what its rehearsals have been found to need.
 };
 
 // How far the device has got.
@@ -46,6 +47,7 @@ typedef struct {
     Progress at_launch;
     Grid *grid;
     Timed *timed;
+    Rehearsal *rehearsal; // A timed launch may have one.
     Untimed *untimed;
     bool is_counted; // --estimate has completed its statistics.
 } State;
@@ -95,7 +97,7 @@ bool device_estimate_launch(Device *device);
 void device_end_launch(Device *device);
 void device_end_early(Device *device, Fault fault);
 // Goes back to the start of the launch in progress, whose memory must have an undo log.
-void device_restart_launch(Device *device);
+void device_restart_launch(Device *device, Cautions cautions);
 // Tells the observers that the device has gone back.
 void device_notify_restart(const Device *device);
 

@@ -108,7 +108,7 @@ bool arguments_convert(SimtDevice *device, const LoadedModule *module,
                        const SimtArgument *arguments, size_t count, Pool *pool, Launch *launch);
 
 void latest_forget(SimtDevice *device);
-// SIMT_BAD_USAGE, with an error, unless there has been a launch.
-SimtStatus need_launch(SimtDevice *device);
+// SIMT_BAD_USAGE, with an error, unless there has been a launch. One that is unfinished is settled.
+SimtStatus need_statistics(SimtDevice *device);
 
 #endif

@@ -167,14 +167,22 @@ SimtStatus simt_launch_stop(SimtDevice *device) {
     return request_make(device, &(Request){.work = stop});
 }
 
-SimtStatus need_launch(SimtDevice *device) {
+static SimtStatus need_launch(SimtDevice *device) {
     return device->latest.module
                ? SIMT_OK
                : device_misuse(device, "there are no results: launch a kernel first");
 }
 
+SimtStatus need_statistics(SimtDevice *device) {
+    if (device->latest.is_unfinished) {
+        device->is_fragile = true;
+        device_settle(device->device);
+    }
+    return need_launch(device);
+}
+
 static SimtStatus get_statistic(SimtDevice *device, Request *request) {
-    if (need_launch(device) != SIMT_OK)
+    if (need_statistics(device) != SIMT_OK)
         return SIMT_BAD_USAGE;
     return run_get_statistic(&device->latest.run, 0, request->name ? request->name : "",
                              &request->answer.value, &device->diagnostics);
@@ -219,7 +227,7 @@ SimtStatus simt_launch_output(SimtDevice *device, const char **text, size_t *len
 
 static SimtStatus get_json(SimtDevice *device, Request *request) {
     struct Latest *latest = &device->latest;
-    if (need_launch(device) != SIMT_OK)
+    if (need_statistics(device) != SIMT_OK)
         return SIMT_BAD_USAGE;
     if (!latest->json) {
         Text text = {.pool = latest->pool};

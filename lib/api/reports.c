@@ -82,7 +82,7 @@ static void keep(void *context) {
 }
 
 static SimtStatus make_report(SimtDevice *device, Request *request) {
-    if (need_launch(device) != SIMT_OK)
+    if (need_statistics(device) != SIMT_OK)
         return SIMT_BAD_USAGE;
     struct Latest *latest = &device->latest;
     Keeping keeping = {.latest = latest};

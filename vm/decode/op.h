@@ -63,6 +63,7 @@ struct Op {
     bool polls : 1;       // It is of the kind with which one warp waits for another.
     bool syncs : 1;       // It has .sync, and so a member mask.
     bool is_volatile : 1; // It is a load that goes past L1.
+    bool commutes : 1;    // For vm/fastpath/: an atomic whose order among its like cannot matter.
     uint8_t access_bytes, scale_shift;
     bool only_computes; // It computes a result in every active lane, and can do nothing else.
     uint16_t flops;

@@ -48,7 +48,7 @@ static void rerun_keep_time(Rerun *rerun, const EstimateRequest *request, Memory
         if (all->list[i]->timing_begin)
             rerun->observers.list[rerun->observers.count++] = all->list[i];
     NOTIFY(&rerun->observers, timing_begin, &rerun->grid.launch);
-    rerun->timed = timed_new(&rerun->grid, system, request->first_cycle);
+    rerun->timed = timed_new(&rerun->grid, system, request->first_cycle, NULL);
 }
 
 // Runs it to its end, and takes back what it wrote. False, with the fault, if it ended early.

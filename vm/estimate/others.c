@@ -95,7 +95,7 @@ void others_redirect(void *context, Gpu *gpu) {
             if (part->line >= GLOBAL_LINES)
                 continue;
             if (part->kind == REQUEST_ATOMIC)
-                note_atomic(others, part, request->warp->block->index);
+                note_atomic(others, part, request->warp->place->block_index);
             part->line = redirected(others, sharing, part);
             if (part->line < GLOBAL_LINES)
                 count_rest_of_line(sharing, part, gpu);

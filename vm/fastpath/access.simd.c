@@ -1,43 +1,17 @@
 // do_access for a whole warp at once, when its lanes are all in one global, all in shared memory,
 // or all at one address of the stack.
-#include "vm/fastpath/addresses.h"
+#include "vm/fastpath/find_pattern.h"
 #include "vm/fastpath/host_atomics.h"
 #include "vm/fastpath/narrow_moves.h"
 #include "vm/fastpath/step.h"
 #include "vm/fastpath/word_moves.h"
 
-ALWAYS_INLINE bool repeats(const Pattern *pattern, uint64_t shape, const Addresses *addresses) {
-    return same_offsets(pattern, addresses) && pattern->shape == shape &&
-           is_in_range(pattern->range, addresses->first);
-}
-
-// Patterns know only the low words of addresses, so they serve only if that is all there is.
-ALWAYS_INLINE bool passes_32_bits(const Warp *warp, const Op *op, LaneMask acting) {
-    if (!op->instruction->a64.is_on || surely_within_32_bits(&warp->rows, 1, op))
-        return false;
-    uint64_t bits = 0;
-    FOR_EACH_LANE (lane, acting)
-        bits |= lane_address(warp, op, lane);
-    return bits > UINT32_MAX;
-}
-
 ALWAYS_INLINE const Pattern *resolve(Runner *runner, const Warp *warp, const Op *op,
                                      LaneMask acting) {
-    Addresses addresses = form_addresses(&warp->rows, address_form(op), acting);
-    uint32_t first = addresses.first;
-    const Pattern *pattern = pattern_guess(runner->shortcuts, op, acting, first);
-    if (!repeats(pattern, pattern_shape(op->access_bytes, acting, op->kind == KIND_ATOMIC),
-                 &addresses)) {
-        Row offsets;
-        FOR_EACH_VECTOR (at)
-            vector_store(&offsets.lane[at], addresses.offsets[at / VECTOR_LANES]);
-        pattern = SIMD_NAME(pattern_find)(runner, op, &offsets, acting, first);
-    } else {
-        runner->shortcuts->misses[op->index % PATTERN_HINTS] = 0;
-    }
-    if (pattern->space == SPACE_COUNT || passes_32_bits(warp, op, acting))
+    uint32_t first;
+    const Pattern *pattern = find_pattern(runner, warp, op, acting, &first);
+    if (!pattern)
         return NULL;
-
     Access *access = &runner->access;
     FOR_EACH_VECTOR (at)
         vector_store(&access->address.lane[at],
@@ -50,11 +24,7 @@ ALWAYS_INLINE const Pattern *resolve(Runner *runner, const Warp *warp, const Op 
         access->memory = shared_memory_at(warp, first);
         return pattern;
     }
-    uint32_t first_line = pattern_first_line(pattern->space, first);
-    unsigned lines = pattern->access.line_count + pattern->access.local_line_count;
-    for (unsigned i = 0; i < lines; i++)
-        runner->lines[i] =
-            (LineUse){pattern->lines[i].line + first_line, pattern->lines[i].sectors};
+    place_lines(pattern, first, runner->lines);
     if (pattern->space == SPACE_GLOBAL) {
         access->memory = pattern->access.memory + (first - pattern->range.lowest);
         if (pattern->access.consecutive)
@@ -153,14 +123,25 @@ static bool store_word(Runner *runner, Warp *warp, const Op *op, LaneMask acting
     return move_shared_word(runner, warp, op, acting, KIND_STORE);
 }
 
+bool SIMD_NAME(perform_atomic)(Runner *runner, Warp *warp, const Op *op) {
+    Access *access = &runner->access;
+    bool among_threads = !runner->pending && runner->shortcuts->among_threads;
+    access_count(access, REQUEST_ATOMIC, &runner->counts);
+    if (access->memory && access->bytes == 4 && !(runner->pending && access->lanes[SPACE_GLOBAL])) {
+        update_in_one_array(warp, op, access, warp_row(warp, op->a), warp_row(warp, op->b),
+                            among_threads);
+        return true;
+    }
+    if (among_threads)
+        perform_among_threads(warp, op, access);
+    return !access->mask || warp_perform_access(runner, warp, op);
+}
+
 static bool atomic(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
     if (!SIMD_NAME(resolve_access)(runner, warp, op, acting) &&
         warp_resolve_access(runner, warp, op, acting) != WARP_LANES)
         return do_access(runner, warp, op, acting);
-    access_count(&runner->access, REQUEST_ATOMIC, &runner->counts);
-    if (!runner->pending && runner->shortcuts->runners > 1)
-        perform_among_threads(warp, op, &runner->access);
-    return !runner->access.mask || warp_perform_access(runner, warp, op);
+    return SIMD_NAME(perform_atomic)(runner, warp, op);
 }
 
 void SIMD_NAME(bind_access)(Op *op) {

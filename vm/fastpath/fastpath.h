@@ -11,6 +11,7 @@ typedef struct Fastpath Fastpath;
 
 // `threads` includes the caller's. None starts until there is work for it.
 Fastpath *fastpath_new(Pool *pool, unsigned threads);
+unsigned fastpath_threads(const Fastpath *fastpath);
 // These four take NULL.
 // Makes what a fast run needs besides.
 void fastpath_prepare_teams(Fastpath *fastpath);
@@ -46,6 +47,7 @@ bool fastpath_run_turns(Fastpath *fastpath, Turn *turns, size_t count, size_t th
 
 // The same as sm_run, for a turn whose context is the Sm, and as gpu_serve_requests.
 DECLARE_BUILDS(TurnRunner, run_sm_quickly);
-void serve_requests_quickly(Gpu *gpu);
+typedef void RequestServer(Gpu *gpu);
+DECLARE_BUILDS(RequestServer, serve_requests_quickly);
 
 #endif

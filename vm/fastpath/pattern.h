@@ -3,8 +3,7 @@
 #ifndef VM_FASTPATH_PATTERN_H
 #define VM_FASTPATH_PATTERN_H
 
-#include "vm/simt/warp.h"
-#include "vm/timing/cache.h"
+#include "vm/timing/memory_unit.h"
 
 // How the host can move a word for each lane.
 typedef enum {
@@ -23,6 +22,12 @@ static inline bool is_in_range(ValidRange range, uint32_t first) {
     return first - range.lowest <= range.length && (first & range.phase_bits) == range.phase;
 }
 
+// Some of 32 adjacent words, with a bit for each.
+typedef struct {
+    int32_t offset; // In words.
+    uint32_t words;
+} Stripe;
+
 typedef struct {
     // As the model measured it, but with addresses and lines counted from those of the lowest lane
     // that acts. Its `memory` is that of `range.lowest`, in a global.
@@ -31,9 +36,13 @@ typedef struct {
     ValidRange range;
     uint8_t space; // SPACE_COUNT if the lanes must be taken one at a time.
     uint8_t spread;
+    uint8_t stripe_count;   // 0 until a rehearsal needs them.
+    DemandSize demand;      // In a timed run.
+    uint32_t region;        // Of global memory, if that is its space.
     int32_t group_low[4];   // The lowest offset in each host vector of lanes.
     _Alignas(64) Row picks; // If it is compact, which of its group's words each lane wants.
     LineUse lines[WARP_LANES];
+    Stripe stripes[WARP_LANES]; // Counted from the first address.
 } Pattern;
 
 enum { PATTERNS = 64, PATTERN_HINTS = 4096 };
@@ -54,6 +63,8 @@ typedef struct Shortcuts {
     uint8_t hints[PATTERN_HINTS];   // See pattern_guess.
     uint64_t in_use;                // A bit for each pattern.
     unsigned made;
+    bool among_threads;  // Other host threads may be running the launch too.
+    unsigned thread;     // Its number.
     size_t runners;      // How many the launch has.
     const Cache *l1;     // In a timed run, that of the SM whose turn it is.
     TeamTables *tables;  // NULL until there is a fast run.
@@ -74,6 +85,13 @@ static inline uint64_t pattern_shape(unsigned bytes, LaneMask acting, bool is_at
 // Moving an access's first address moves each of its lines by as much as it moves this.
 static inline uint32_t pattern_first_line(Space space, uint32_t first) {
     return space == SPACE_LOCAL ? -(first / 4) : first / LINE_BYTES;
+}
+
+// The lines of an access that has the pattern at that first address.
+static inline void place_lines(const Pattern *pattern, uint32_t first, LineUse *lines) {
+    uint32_t first_line = pattern_first_line(pattern->space, first);
+    for (unsigned i = 0; i < pattern->access.line_count + pattern->access.local_line_count; i++)
+        lines[i] = (LineUse){pattern->lines[i].line + first_line, pattern->lines[i].sectors};
 }
 
 // access_count, told which of its cases applies.

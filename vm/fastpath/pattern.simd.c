@@ -66,6 +66,7 @@ static bool fits_a_global(Pattern *pattern, const Sample *sample) {
     if (!region || !fits_within(pattern, sample, region->address, region->bytes))
         return false;
     access->memory = region->memory - sample->low;
+    pattern->region = (uint32_t)(region - sample->runner->launch->memory->regions.items);
     // Scattered lanes will miss the host's cache, which can be fetching while we count.
     if (sample->end - sample->low > 4 * LINE_BYTES)
         UNROLLED_FOR (unsigned lane = 0; lane < WARP_LANES; lane++)
@@ -110,7 +111,9 @@ static void work_out(Pattern *pattern, Sample *sample) {
     access->lanes[pattern->space] = access->mask;
     access_measure(access, sample->runner->launch->machine, sample->runner->pending);
     access->address = *sample->offsets;
-    if (!sample->runner->pending) // Only the timing model needs the lines themselves.
+    if (sample->runner->pending)
+        pattern->demand = demand_size(sample->runner->launch->machine, access);
+    else // Only the timing model needs the lines themselves.
         access->local_line_count = 0;
     for (unsigned i = 0; i < access->line_count + access->local_line_count; i++)
         pattern->lines[i].line -= pattern_first_line(pattern->space, first);
@@ -125,6 +128,7 @@ static void make(Pattern *pattern, const Runner *runner, const Op *op, const Row
     access->bytes = op->access_bytes;
     access->kind = (RequestKind)op->kind;
     access->lines = pattern->lines;
+    pattern->stripe_count = 0;
     pattern->shape = pattern_shape(op->access_bytes, acting, op->kind == KIND_ATOMIC);
     work_out(pattern, &(Sample){runner, offsets, 0, 0, 0});
 }

@@ -14,6 +14,8 @@ const Pattern *SIMD_NAME(resolve_access)(Runner *runner, const Warp *warp, const
                                          LaneMask acting);
 // Does a load or store that has been resolved so. False if the warp faulted.
 bool SIMD_NAME(perform_access)(Runner *runner, Warp *warp, const Op *op, const Pattern *pattern);
+// The same for an atomic, which need have no pattern.
+bool SIMD_NAME(perform_atomic)(Runner *runner, Warp *warp, const Op *op);
 
 ALWAYS_INLINE LaneMask guard_lanes(const RowTable *rows, const Op *op) {
     return row_nonzero(row_at(rows, op->guard)) ^ op->guard_flip;

@@ -13,7 +13,13 @@ Fastpath *fastpath_new(Pool *pool, unsigned threads) {
     Fastpath *fastpath = NEW(pool, Fastpath);
     *fastpath = (Fastpath){pool, workers_new(pool, threads),
                            pool_alloc_aligned(pool, threads, sizeof(Shortcuts))};
+    for (unsigned i = 0; i < threads; i++)
+        fastpath->shortcuts[i].thread = i;
     return fastpath;
+}
+
+unsigned fastpath_threads(const Fastpath *fastpath) {
+    return workers_count(fastpath->workers);
 }
 
 void fastpath_prepare_teams(Fastpath *fastpath) {
@@ -32,6 +38,7 @@ void fastpath_forget(Fastpath *fastpath, size_t runners) {
     for (size_t i = 0; fastpath && i < min_u64(runners, workers_count(fastpath->workers)); i++) {
         Shortcuts *shortcuts = &fastpath->shortcuts[i];
         shortcuts_forget(shortcuts, runners);
+        shortcuts->among_threads = min_u64(runners, workers_count(fastpath->workers)) > 1;
         if (shortcuts->tables) {
             shortcuts->tables->block = NULL;
             shortcuts->tables->is_numbered = false;

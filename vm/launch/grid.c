@@ -1,5 +1,7 @@
 #include "vm/launch/grid.h"
 
+#include "vm/simt/block.h"
+
 void grid_add_runners(Grid *grid, size_t count, Arena *arena) {
     grid->thread_rows = launch_number_threads(grid->pool, &grid->launch);
     for (uint32_t i = 0; i < count; i++) {
@@ -13,7 +15,7 @@ void grid_add_runners(Grid *grid, size_t count, Arena *arena) {
     fastpath_forget(grid->fastpath, count);
 }
 
-Block *grid_add_place(const Grid *grid, Runner *runner, Arena *arena) {
+Block *grid_add_place(const Grid *grid, Runner *runner, Arena *arena, Arena *storage) {
     const LaunchState *launch = &grid->launch;
     const Code *code = launch->code;
     Block *block = arena_alloc(arena, 1, sizeof(Block));
@@ -21,24 +23,20 @@ Block *grid_add_place(const Grid *grid, Runner *runner, Arena *arena) {
                      .runner = runner,
                      .place = (uint32_t)runner->places.count,
                      .warps = arena_alloc(arena, launch->warps_per_block, sizeof(Warp)),
-                     .shared = arena_alloc(arena, launch->shared_extent + OVERREAD_BYTES, 1),
                      .output.pool = runner->pool};
-    size_t own_rows = code->row_counts[ROWS_BLOCK], rows_each = launch_rows_per_warp(launch);
-    Row *rows = arena_alloc(arena, own_rows + rows_each * launch->warps_per_block, sizeof(Row));
     for (uint32_t i = 0; i < launch->warps_per_block; i++) {
         Warp *warp = &block->warps[i];
         warp->rows =
-            (RowTable){{[ROWS_WARP] = rows + own_rows + i * rows_each,
-                        [ROWS_THREADS] = grid->thread_rows + i * code->row_counts[ROWS_THREADS],
-                        [ROWS_BLOCK] = rows,
+            (RowTable){{[ROWS_THREADS] = grid->thread_rows + i * code->row_counts[ROWS_THREADS],
                         [ROWS_LAUNCH] = code->launch_rows}};
         warp->state = WARP_EXITED;
         warp->index = i;
         warp->block = block;
-        warp->memory = (WarpMemory){launch->memory, block->shared, launch->shared_extent,
+        warp->memory = (WarpMemory){launch->memory, .shared_bytes = launch->shared_extent,
                                     .stack_bytes = code->program->stack_bytes};
         warp->log.output.pool = runner->pool;
     }
+    block_use_storage(block, arena_alloc(storage, block_storage_bytes(launch), 1));
     VEC_PUSH(runner->pool, &runner->places, block);
     return block;
 }

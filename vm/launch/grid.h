@@ -55,8 +55,9 @@ typedef struct {
 
 // Makes the runners, and what they share. Call it once.
 void grid_add_runners(Grid *grid, size_t count, Arena *arena);
-// Makes room on a runner for one more block, and gives the struct that stands for it.
-Block *grid_add_place(const Grid *grid, Runner *runner, Arena *arena);
+// Makes room on a runner for one more block, and gives the struct that stands for it. Its
+// registers and shared memory come from `storage`.
+Block *grid_add_place(const Grid *grid, Runner *runner, Arena *arena, Arena *storage);
 
 // Runs one turn with the whole budget, for what is left of the quantum's allowance or for `most`.
 void grid_run_in_order(Grid *grid, Turn *turn, uint64_t most, Quantum *quantum);

@@ -13,24 +13,27 @@ struct Timed {
     bool drained; // Every warp has exited, and the launch ends at `last_cycle`.
     uint64_t last_cycle;
     uint64_t issued, issued_before; // Since the last synchronisation, and between the two before.
-    Turn *turns;                    // For the SMs that have work in a quantum.
+    uint64_t issued_in_all;
+    Turn *turns; // For the SMs that have work in a quantum.
     TurnRunner *run_sm;
+    Rehearsal *rehearsal;          // It may be NULL.
     RequestInterceptor *intercept; // It may be NULL.
     void *interceptor_context;
 };
 
-static void add_place(const Grid *grid, Sm *sm, Arena *arena) {
+static void add_place(const Grid *grid, Sm *sm, Arena *arena, Arena *storage) {
     const LaunchState *launch = &grid->launch;
-    Block *block = grid_add_place(grid, sm->runner, arena);
-    size_t entries = scoreboard_entry(0) + launch->needs.registers;
-    uint64_t *scoreboards = arena_alloc(arena, entries * launch->warps_per_block, sizeof(uint64_t));
+    Block *block = grid_add_place(grid, sm->runner, arena, storage);
+    BlockPlace *place = &sm->places[block->place];
+    *place = (BlockPlace){block, .sm = sm->runner->index,
+                          .first_slot = block->place * launch->warps_per_block};
     for (uint32_t i = 0; i < launch->warps_per_block; i++) {
-        uint32_t slot = block->place * launch->warps_per_block + i;
+        WarpSlot *slot = block->warps[i].slot = sm_slot(sm, place->first_slot + i);
+        slot->number = (uint16_t)(place->first_slot + i);
         // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): every machine has a scheduler.
-        uint8_t scheduler = (uint8_t)(slot % sm->scheduler_count);
-        block->warps[i].timing =
-            (WarpTiming){scoreboards + i * entries, .slot = slot, .scheduler = scheduler};
-        sm->warps[slot] = &block->warps[i];
+        slot->scheduler = (uint8_t)(slot->number % sm->scheduler_count);
+        slot->index = (uint8_t)i;
+        slot->place = place;
     }
 }
 
@@ -54,10 +57,12 @@ static void init_scheduler(Scheduler *scheduler, Arena *arena, uint32_t most_war
     scheduler_plan(scheduler, 0);
 }
 
-static Sm *new_sm(const Grid *grid, Runner *runner, uint32_t places, Arena *arena) {
+static Sm *new_sm(const Grid *grid, Runner *runner, uint32_t places, Arena *arena, Arena *storage) {
     const LaunchState *launch = &grid->launch;
     const Machine *machine = launch->machine;
     uint32_t slots = places * launch->warps_per_block;
+    size_t entries = scoreboard_entry(0) + launch->needs.registers;
+    size_t slot_bytes = round_up(sizeof(WarpSlot) + entries * sizeof(uint64_t), HOST_LINE_BYTES);
     Sm *sm = arena_alloc(arena, 1, sizeof(Sm));
     *sm = (Sm){.next_cycle = NEVER,
                .runner = runner,
@@ -65,13 +70,17 @@ static Sm *new_sm(const Grid *grid, Runner *runner, uint32_t places, Arena *aren
                .greedy = machine->sm.policy == POLICY_GREEDY,
                .serial = machine->serial.enabled,
                .schedulers = arena_alloc(arena, machine->sm.schedulers, sizeof(Scheduler)),
-               .warps = arena_alloc(arena, slots, sizeof(Warp *)),
+               .slots = arena_alloc(arena, slots, slot_bytes),
+               .slot_bytes = slot_bytes,
                .next_change = NEVER,
+               .places = arena_alloc(arena, places, sizeof(BlockPlace)),
+               .mover = &plain_block_mover,
+               .demand = arena_alloc(arena, 1, sizeof(Demand) + MAX_LINES * sizeof(LineUse)),
                .memory = {runner, .half = (uint8_t)__builtin_parity(runner->index),
                           .out.sector_ticks = sector_ticks_at(machine->port.out_bytes_per_cycle),
                           .in.sector_ticks = sector_ticks_at(machine->port.in_bytes_per_cycle)}};
     for (uint32_t i = 0; i < places; i++)
-        add_place(grid, sm, arena);
+        add_place(grid, sm, arena, storage);
     for (uint32_t i = 0; i < sm->scheduler_count; i++) {
         init_scheduler(&sm->schedulers[i], arena, divide_up(slots, sm->scheduler_count),
                        launch->code->units);
@@ -90,7 +99,7 @@ static Halt run_sm_plainly(Turn *turn) {
     return sm_run(turn->context, turn->until);
 }
 
-Timed *timed_new(Grid *grid, MemorySystem *system, uint64_t first_cycle) {
+Timed *timed_new(Grid *grid, MemorySystem *system, uint64_t first_cycle, Rehearsal *rehearsal) {
     const LaunchState *launch = &grid->launch;
     const Machine *machine = launch->machine;
     Timed *timed = NEW(grid->pool, Timed);
@@ -98,16 +107,21 @@ Timed *timed_new(Grid *grid, MemorySystem *system, uint64_t first_cycle) {
                      {grid->pool, launch, system, .first_cycle = first_cycle},
                      .now = first_cycle,
                      .next_sync = first_cycle,
-                     .run_sm = grid->fastpath ? BUILD_OF(run_sm_quickly, launch->code->level)
-                                              : run_sm_plainly};
+                     .rehearsal = rehearsal,
+                     .run_sm = rehearsal        ? BUILD_OF(replay_sm, launch->code->level)
+                               : grid->fastpath ? BUILD_OF(run_sm_quickly, launch->code->level)
+                                                : run_sm_plainly};
     Gpu *gpu = &timed->gpu;
     uint64_t resident =
         min_u64(machine->sms * launch->occupancy.blocks_per_sm, launch->block_count);
     Arena arena = {grid->pool, .is_large = resident * launch->warps_per_block >= MANY_WARPS};
+    Arena storage = arena; // A rehearsal may never touch this.
     grid_add_runners(grid, min_u64(machine->sms, launch->block_count), &arena);
     VEC_FOR_EACH (runner, &grid->runners) {
         uint32_t places = (uint32_t)divide_up(resident - (*runner)->index, machine->sms);
-        VEC_PUSH(grid->pool, &gpu->sms, new_sm(grid, *runner, places, &arena));
+        VEC_PUSH(grid->pool, &gpu->sms, new_sm(grid, *runner, places, &arena, &storage));
+        if (rehearsal)
+            rehearsal_add_sm(rehearsal, *VEC_LAST(&gpu->sms), &arena);
     }
     timed->turns = NEW_ARRAY(grid->pool, Turn, gpu->sms.count);
     gpu->by_cycle = NEW_ARRAY(grid->pool, MemoryRequest *, machine->sync_cycles);
@@ -146,7 +160,7 @@ static uint64_t run_in_order(Timed *timed, size_t count, uint64_t until, Quantum
             grid_run_in_order(timed->grid, turn, UINT64_MAX, quantum);
             if (quantum->halt == HALT_NONE)
                 continue;
-            if (quantum->halt != HALT_FAULT)
+            if (quantum->halt != HALT_FAULT && !timed->rehearsal)
                 start_due_blocks(&timed->gpu, sm->next_cycle);
             return sm->next_cycle;
         }
@@ -172,8 +186,10 @@ static uint64_t run_sms(Timed *timed, uint64_t until, Quantum *quantum) {
     until = from + min_u64(until - from, safe);
     for (size_t i = 0; i < count; i++)
         timed->turns[i].until = until;
-    grid_run_ahead(grid, timed->turns, count, UINT32_MAX, timed->issued_before / THREAD_SHARE,
-                   quantum);
+    size_t threads = min_u64(timed->issued_before / THREAD_SHARE, fastpath_threads(grid->fastpath));
+    undo_share(grid->launch.memory->undo, timed->rehearsal && threads > 1);
+    grid_run_ahead(grid, timed->turns, count, UINT32_MAX, threads, quantum);
+    undo_share(grid->launch.memory->undo, false);
     return until;
 }
 
@@ -181,7 +197,8 @@ static void serve_requests(Timed *timed) {
     gpu_order_requests(&timed->gpu);
     if (timed->intercept)
         timed->intercept(timed->interceptor_context, &timed->gpu);
-    (timed->grid->fastpath ? serve_requests_quickly : gpu_serve_requests)(&timed->gpu);
+    (timed->grid->fastpath ? BUILD_OF(serve_requests_quickly, timed->grid->launch.code->level)
+                           : gpu_serve_requests)(&timed->gpu);
     gpu_deliver_answers(&timed->gpu, timed->now);
 }
 
@@ -194,6 +211,7 @@ static void run_to_sync(Timed *timed, Quantum *quantum) {
     }
     timed->now = run_sms(timed, min_u64(quantum->until, timed->next_sync), quantum);
     timed->issued += quantum->issued;
+    timed->issued_in_all += quantum->issued;
     if (quantum->halt != HALT_NONE)
         return;
     timed->drained = gpu_is_drained(gpu);
@@ -235,7 +253,7 @@ uint64_t timed_complete_counts(const Timed *timed, uint64_t now, Counts *counts)
 
     // Whatever has no other reason is empty, which covers the SMs that got no block.
     uint64_t cycles = now - gpu->first_cycle;
-    counts->slots[SLOT_USE_ISSUED] = counts->warp_instructions;
+    counts->slots[SLOT_USE_ISSUED] = timed->issued_in_all;
     counts->slots[SLOT_USE_EMPTY] = cycles * machine->sms * machine->sm.schedulers;
     for (SlotUse use = 0; use < SLOT_USE_EMPTY; use++)
         counts->slots[SLOT_USE_EMPTY] -= counts->slots[use];

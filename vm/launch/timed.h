@@ -2,11 +2,13 @@
 #ifndef VM_LAUNCH_TIMED_H
 #define VM_LAUNCH_TIMED_H
 
+#include "vm/fastpath/rehearsal.h"
 #include "vm/launch/grid.h"
 
 typedef struct Timed Timed;
 
-Timed *timed_new(Grid *grid, MemorySystem *system, uint64_t first_cycle);
+// The rehearsal may be NULL.
+Timed *timed_new(Grid *grid, MemorySystem *system, uint64_t first_cycle, Rehearsal *rehearsal);
 
 // Lets a sample for --estimate change the SMs' requests, each time before L2 serves them.
 typedef void RequestInterceptor(void *context, Gpu *gpu);

@@ -98,7 +98,8 @@ static bool turn_to_block(Dealer *dealer) {
     const bool is_new = admit_block(dealer, dealer->resident, &nth);
     if (is_new) {
         if (dealer->resident == runner->places.count)
-            grid_add_place(dealer->untimed->grid, runner, &(Arena){.pool = runner->pool});
+            grid_add_place(dealer->untimed->grid, runner, &(Arena){.pool = runner->pool},
+                           &(Arena){.pool = runner->pool});
         dealer->place = dealer->resident++;
         dealer->block_turn = FIRST_BLOCK_TURN;
     } else if (dealer->resident > 0) {

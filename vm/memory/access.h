@@ -18,8 +18,7 @@ typedef enum {
 
 // One 128-byte line, and a bit for each of its four 32-byte sectors that some lane touches.
 typedef struct {
-    uint32_t line;
-    uint8_t sectors;
+    uint32_t line : 32 - LINE_SECTORS, sectors : LINE_SECTORS;
 } LineUse;
 
 struct Access {

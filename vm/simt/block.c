@@ -9,6 +9,25 @@ static void count_running(Block *block) {
     block->running_warps = block->live_warps;
 }
 
+size_t block_storage_bytes(const LaunchState *launch) {
+    size_t rows = launch->code->row_counts[ROWS_BLOCK] +
+                  launch_rows_per_warp(launch) * launch->warps_per_block;
+    return rows * sizeof(Row) + launch->shared_extent + OVERREAD_BYTES;
+}
+
+void block_use_storage(Block *block, void *storage) {
+    const LaunchState *launch = block->launch;
+    Row *registers = (Row *)storage + launch->code->row_counts[ROWS_BLOCK];
+    size_t rows_each = launch_rows_per_warp(launch);
+    block->shared = (uint8_t *)(registers + rows_each * launch->warps_per_block);
+    for (uint32_t i = 0; i < launch->warps_per_block; i++) {
+        Warp *warp = &block->warps[i];
+        warp->rows.first[ROWS_WARP] = registers + i * rows_each;
+        warp->rows.first[ROWS_BLOCK] = storage;
+        warp->memory.shared = block->shared;
+    }
+}
+
 void block_start(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle) {
     launch_reset_registers(block->launch, &block->warps[0].rows);
     block_start_warps(block, nth, sm, cycle);
@@ -21,7 +40,6 @@ void block_start_warps(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle) 
     block->sm = sm;
     block->resident = true;
     block->barriers_passed = 0;
-    block->end_cycle = cycle;
     memset(block->shared, 0, launch->shared_extent);
     launch_number_block(launch, &block->warps[0].rows, block->position, sm);
 

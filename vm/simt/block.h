@@ -15,6 +15,14 @@ static inline WarpMask block_warps_in(const Block *block, WarpState state) {
     return warps;
 }
 
+// A block's rows, its warps' registers and its shared memory lie together, in that order.
+size_t block_storage_bytes(const LaunchState *launch);
+void block_use_storage(Block *block, void *storage);
+
+static inline void *block_storage(const Block *block) {
+    return block->warps->rows.first[ROWS_BLOCK];
+}
+
 // Starts the nth block of the launch's order. If the kernel is empty, its warps have exited.
 void block_start(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle);
 // The same, for a caller that sees to their registers itself.

@@ -29,24 +29,12 @@ typedef struct {
 
 typedef enum { WARP_RUNNING, WARP_AT_BARRIER, WARP_EXITED, WARP_FAULTED } WarpState;
 
-// What vm/timing/ knows of a warp. A run that keeps no time leaves it zero.
-typedef struct {
-    uint64_t *scoreboard;   // When each register has its value. See vm/timing/scoreboard.h.
-    uint64_t resume;        // Its previous instruction lets it issue from this cycle.
-    uint64_t last_complete; // When the instructions that its block waits for are all complete.
-    uint64_t last_load;     // When its latest load arrives, of those whose time is known.
-    uint64_t visible;       // From when every SM sees its stores since its last fence; or 0.
-    uint16_t slot;          // Its number among the warps of its SM.
-    uint8_t scheduler;
-    bool awaits_l2;   // Its next instruction needs a load whose time is not yet known.
-    uint8_t shortcut; // For vm/fastpath/ alone.
-} WarpTiming;
+typedef struct WarpSlot WarpSlot;
 
 struct Warp {
     // The top of the SIMT stack. Its pc is the program counter, and its lanes are the active mask.
     _Alignas(64) StackEntry top;
     RowTable rows; // Where its registers are.
-    WarpTiming timing;
     Block *block;
     WarpState state;
     LaneMask live;         // The lanes whose threads have not exited.
@@ -54,6 +42,7 @@ struct Warp {
     uint32_t index;        // In its block.
     VEC(StackEntry) stack; // The entries under `top`, from the bottom up.
     uint32_t spins;        // Yielding branches taken since the warp last took one undivided.
+    WarpSlot *slot;        // What vm/timing/ knows of it. NULL in a run that keeps no time.
     WarpMemory memory;
     WarpLog log; // What it has printed, and what it has used of the memory limit.
 };
@@ -70,10 +59,7 @@ struct Block {
     uint32_t live_warps, running_warps; // A warp at the barrier is live but not running.
     uint64_t barriers_passed;
     uint8_t *shared;
-    Text output;              // Printed before the last barrier.
-    uint64_t end_cycle;       // For vm/timing/: it cannot end before this,
-    uint32_t loads_in_flight; // nor while L2 has yet to answer any of its loads.
-    uint64_t last_counted;    // When the SM counts the latest of its warps to reach a barrier.
+    Text output; // Printed before the last barrier.
 };
 
 // What runs some of a launch's blocks. Each SM has one, and so does a run that keeps no time.

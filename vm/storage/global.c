@@ -189,6 +189,7 @@ void global_keep_at(GlobalMemory *memory, uint32_t address, uint8_t *bytes) {
     region->memory = bytes - (address - region->address);
     contents->area = undo_area(contents->data_pool, region->memory, region->bytes);
     contents->first_write = WRITTEN_BY_HOST;
+    contents->is_kept_by_host = true;
 }
 
 bool global_free(GlobalMemory *memory, uint32_t address) {
@@ -224,9 +225,10 @@ Home global_far_line_home(const GlobalMemory *memory, uint32_t line) {
 static bool needs_saving(const GlobalMemory *memory, RegionContents *contents) {
     if (memory->launch == 0)
         return memory->undo != NULL;
-    if (contents->first_write == 0)
-        contents->first_write = memory->launch;
-    return memory->undo && contents->first_write != memory->launch;
+    uint64_t first_write = __atomic_load_n(&contents->first_write, __ATOMIC_RELAXED);
+    if (first_write == 0) // Several host threads may find this at once.
+        __atomic_store_n(&contents->first_write, memory->launch, __ATOMIC_RELAXED);
+    return memory->undo && first_write != 0 && first_write != memory->launch;
 }
 
 bool global_before_span(const GlobalMemory *memory, uint32_t address, uint32_t bytes) {

@@ -15,6 +15,7 @@ typedef struct {
     VEC(const Variable *) variables;
     UndoArea area;
     uint64_t first_write; // The `launch` that first changed it, 0 if none has, or WRITTEN_BY_HOST.
+    bool is_kept_by_host; // See global_keep_at.
 } RegionContents;
 
 #define WRITTEN_BY_HOST UINT64_MAX

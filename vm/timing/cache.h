@@ -104,7 +104,7 @@ ALWAYS_INLINE CacheUse cache_use(Cache *cache, uint64_t line) {
     bool is_absent = way >= ways;
     if (is_absent)
         way = cache_way_to_replace(cache, &set);
-    uint8_t recency = set.recency[way];
+    uint32_t recency = set.recency[way];
     CacheUse use = {cache_line_in(cache, &set, way), is_absent ? ways : ways - recency, 0};
     if (cache->undo) {
         undo_save(cache->undo, &cache->area, set.marks, 2 * cache->padded_ways);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 // The next block starts in that place, from that cycle or when the dispatcher is free.
-static void dispatch(Gpu *gpu, Sm *sm, Block *place, uint64_t cycle) {
+static void dispatch(Gpu *gpu, Sm *sm, BlockPlace *place, uint64_t cycle) {
     uint64_t ticks = interval_ticks(gpu->launch->machine->dispatch_interval);
     sm_expect_block(sm, place, gpu->next_block++, queue_pass(&gpu->dispatcher, cycle, ticks));
 }
@@ -16,15 +16,15 @@ void gpu_deal_first_blocks(Gpu *gpu) {
     for (size_t place = 0; place < gpu->sms.items[0]->runner->places.count; place++)
         VEC_FOR_EACH (sm, &gpu->sms)
             if (place < (*sm)->runner->places.count)
-                dispatch(gpu, *sm, (*sm)->runner->places.items[place], cycle);
+                dispatch(gpu, *sm, &(*sm)->places[place], cycle);
 }
 
 uint64_t gpu_next_sync(const Gpu *gpu) {
     uint64_t next = NEVER;
     VEC_FOR_EACH (sm, &gpu->sms) {
         next = min_u64(next, (*sm)->next_cycle);
-        VEC_FOR_EACH (block, &(*sm)->ended)
-            next = min_u64(next, (*block)->end_cycle);
+        VEC_FOR_EACH (place, &(*sm)->ended)
+            next = min_u64(next, (*place)->end_cycle);
     }
     return round_up(next + 1, gpu->launch->machine->sync_cycles);
 }
@@ -74,10 +74,10 @@ void gpu_deliver_answers(Gpu *gpu, uint64_t now) {
 }
 
 static int by_ending(const void *left, const void *right) {
-    const Block *a = *(Block *const *)left, *b = *(Block *const *)right;
+    const BlockPlace *a = *(BlockPlace *const *)left, *b = *(BlockPlace *const *)right;
     if (a->end_cycle != b->end_cycle)
         return compare_u64(a->end_cycle, b->end_cycle);
-    return a->sm != b->sm ? compare_u64(a->sm, b->sm) : compare_u64(a->place, b->place);
+    return a->sm != b->sm ? compare_u64(a->sm, b->sm) : compare_u64(a->first_slot, b->first_slot);
 }
 
 void gpu_replace_blocks(Gpu *gpu, uint64_t before, Budget *budget) {
@@ -89,15 +89,16 @@ void gpu_replace_blocks(Gpu *gpu, uint64_t before, Budget *budget) {
                 VEC_REMOVE(&(*sm)->ended, i);
             }
     if (gpu->ending.count > 1)
-        qsort(gpu->ending.items, gpu->ending.count, sizeof(Block *), by_ending);
+        qsort(gpu->ending.items, gpu->ending.count, sizeof(BlockPlace *), by_ending);
 
     const Machine *machine = gpu->launch->machine;
     uint64_t delay =
         machine->dispatch_cycles + gpu->launch->warps_per_block * machine->dispatch_warp_cycles;
-    VEC_FOR_EACH (block, &gpu->ending) {
-        uint64_t cycle = (*block)->end_cycle;
-        block_end(*block, cycle, budget);
+    VEC_FOR_EACH (place, &gpu->ending) {
+        uint64_t cycle = (*place)->end_cycle;
+        if ((*place)->block)
+            block_end((*place)->block, cycle, budget);
         if (gpu->next_block < gpu->launch->block_count)
-            dispatch(gpu, gpu->sms.items[(*block)->sm], *block, cycle + delay);
+            dispatch(gpu, gpu->sms.items[(*place)->sm], *place, cycle + delay);
     }
 }

@@ -22,7 +22,7 @@ typedef struct {
     // These are used while synchronising.
     MemoryRequest **by_cycle; // A list for each of sync_cycles cycles.
     VEC(MemoryRequest *) requests;
-    VEC(Block *) ending;
+    VEC(BlockPlace *) ending;
 } Gpu;
 
 // Fills every place of every SM, going round the SMs.

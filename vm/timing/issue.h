@@ -16,13 +16,13 @@ static inline void occupy_memory_unit(Sm *sm, const Scheduler *user, uint64_t un
 // which its block must wait for it.
 
 // A plain processor, for comparison: it does one lane at a time, and overlaps nothing.
-static inline uint64_t time_serially(Sm *sm, Scheduler *scheduler, Warp *warp, const Op *op,
-                                     LaneMask active, uint64_t now) {
-    uint64_t complete = now + (uint64_t)op->latency * count_lanes(active);
+static inline uint64_t time_serially(Sm *sm, Scheduler *scheduler, WarpSlot *warp, const Op *op,
+                                     const Demand *demand, uint64_t now) {
+    uint64_t complete = now + (uint64_t)op->latency * demand->size.passes;
     if (warp->state == WARP_RUNNING)
         *(op->kind == KIND_LOAD ? &scheduler->memory_until : &scheduler->dependency_until) =
             complete;
-    warp->timing.resume = complete;
+    warp->resume = complete;
     occupy_memory_unit(sm, scheduler, complete);
     memory_unit_issue_serial(&sm->memory, warp, op, now);
     return complete;
@@ -30,12 +30,12 @@ static inline uint64_t time_serially(Sm *sm, Scheduler *scheduler, Warp *warp, c
 
 // The warp goes on at once after a store: only a fence and the end of the launch wait for it. A
 // load's result may be known to come soon, or may depend on L2.
-ALWAYS_INLINE uint64_t time_access(Sm *sm, Scheduler *scheduler, Warp *warp, const Op *op,
-                                   uint64_t now) {
-    AccessTime time = memory_unit_issue(&sm->memory, warp, op, now);
+ALWAYS_INLINE uint64_t time_access(Sm *sm, Scheduler *scheduler, WarpSlot *warp, const Op *op,
+                                   const Demand *demand, uint64_t now) {
+    AccessTime time = memory_unit_issue(&sm->memory, warp, op, demand, now);
     occupy_memory_unit(sm, scheduler, now + time.passes);
-    if (warp->timing.resume > now + 1 && warp->state == WARP_RUNNING) // See access_cycles.
-        scheduler->memory_until = max_u64(scheduler->memory_until, warp->timing.resume);
+    if (warp->resume > now + 1 && warp->state == WARP_RUNNING) // See access_cycles.
+        scheduler->memory_until = max_u64(scheduler->memory_until, warp->resume);
     if (op->kind == KIND_STORE) {
         if (time.complete != NOT_YET_KNOWN)
             sm->last_complete = max_u64(sm->last_complete, time.complete);
@@ -44,12 +44,12 @@ ALWAYS_INLINE uint64_t time_access(Sm *sm, Scheduler *scheduler, Warp *warp, con
     scoreboard_set(warp, op, time.complete, true);
     if (time.complete != NOT_YET_KNOWN)
         return time.complete;
-    warp->block->loads_in_flight++;
+    warp->place->loads_in_flight++;
     return now + 1;
 }
 
 // A GPU does not predict branches. The warp waits for each one, and other warps fill the time.
-static inline uint64_t time_control(Sm *sm, Scheduler *scheduler, Warp *warp, const Op *op,
+static inline uint64_t time_control(Sm *sm, Scheduler *scheduler, WarpSlot *warp, const Op *op,
                                     uint64_t now) {
     uint64_t complete = now + op->latency;
     Opcode opcode = op->instruction->opcode;
@@ -58,40 +58,39 @@ static inline uint64_t time_control(Sm *sm, Scheduler *scheduler, Warp *warp, co
     else
         scheduler->free[UNIT_BRANCH] = now + op->busy;
     if (opcode == OP_BARRIER) {
-        warp->block->last_counted = max_u64(now, sm->counter_free);
+        warp->place->last_counted = max_u64(now, sm->counter_free);
         sm->counter_free =
-            warp->block->last_counted + warp->block->launch->machine->sm.barrier_interval;
+            warp->place->last_counted + sm->runner->launch->machine->sm.barrier_interval;
     }
     if (op->pauses) {
-        warp->timing.resume = complete;
+        warp->resume = complete;
         if (opcode != OP_BARRIER && opcode != OP_BARRIER_WARP && warp->state == WARP_RUNNING)
             scheduler->branch_until = complete;
     } else if (opcode == OP_FENCE) {
         // It takes a trip to L2, after another for the warp's stores if it has made any.
-        uint64_t trip = sm->runner->launch->machine->sm.fence_latency,
-                 visible = warp->timing.visible;
+        uint64_t trip = sm->runner->launch->machine->sm.fence_latency, visible = warp->visible;
         uint64_t until = max_u64(visible, now + (visible > 0 ? 2 * trip : trip));
-        warp->timing.visible = 0;
-        warp->timing.resume = max_u64(now + 1, until);
+        warp->visible = 0;
+        warp->resume = max_u64(now + 1, until);
         if (warp->state == WARP_RUNNING)
             scheduler->memory_until = max_u64(scheduler->memory_until, until);
     }
-    return max_u64(complete, warp->timing.resume);
+    return max_u64(complete, warp->resume);
 }
 
 // Units are pipelined: one is free again after `busy` cycles, long before `latency` has passed.
-ALWAYS_INLINE uint64_t time_instruction(Sm *sm, Scheduler *scheduler, Warp *warp, const Op *op,
-                                        LaneMask active, uint64_t now) {
+ALWAYS_INLINE uint64_t time_instruction(Sm *sm, Scheduler *scheduler, WarpSlot *warp, const Op *op,
+                                        const Demand *demand, uint64_t now) {
     if (op->timed_as == TIMED_ARITHMETIC)
         scheduler->free[op->unit] = now + op->busy;
     else if (op->timed_as == TIMED_ACCESS)
-        return time_access(sm, scheduler, warp, op, now);
+        return time_access(sm, scheduler, warp, op, demand, now);
     else if (op->timed_as == TIMED_CONTROL)
         return time_control(sm, scheduler, warp, op, now);
     else if (op->timed_as == TIMED_SHUFFLE)
         occupy_memory_unit(sm, scheduler, now + op->busy);
     else
-        return time_serially(sm, scheduler, warp, op, active, now);
+        return time_serially(sm, scheduler, warp, op, demand, now);
     scoreboard_set(warp, op, now + op->latency, false);
     return now + op->latency;
 }
@@ -128,10 +127,10 @@ ALWAYS_INLINE void dequeue_warp(const Sm *sm, Scheduler *scheduler, Rank rank, u
 }
 
 // Puts the warp that has just issued back in line, from when its next instruction will be ready.
-ALWAYS_INLINE void requeue_warp(Sm *sm, Scheduler *scheduler, Warp *warp, uint64_t now) {
+ALWAYS_INLINE void requeue_warp(Sm *sm, Scheduler *scheduler, WarpSlot *warp, uint64_t now) {
     uint64_t ready = scheduler_ready_cycle(scheduler, warp);
     Rank rank = rank_of(warp, ready);
-    if (ready == now + 1 && sm->greedy && scheduler->free[RANK_UNIT(rank)] <= ready) {
+    if (max_u64(ready, scheduler->free[RANK_UNIT(rank)]) == now + 1 && sm->greedy) {
         scheduler_hold(scheduler, rank);
         return;
     }
@@ -142,9 +141,23 @@ ALWAYS_INLINE void requeue_warp(Sm *sm, Scheduler *scheduler, Warp *warp, uint64
     scheduler_plan(scheduler, sm->memory_free);
 }
 
-// These are warp_announce and warp_step, or others with the same effect.
-typedef bool Announcer(Runner *runner, Warp *warp);
-typedef void Stepper(Runner *runner, Warp *warp);
+// These call warp_announce and warp_step, as in sm.c, or have the same effect on the slot. There
+// need be no Announcer if nothing watches the run, and no warp can fault.
+typedef bool Announcer(Sm *sm, WarpSlot *warp);
+typedef const Demand *Stepper(Sm *sm, WarpSlot *warp);
+
+// For a Stepper, once the warp has done the instruction in those lanes.
+static inline const Demand *finish_step(Sm *sm, WarpSlot *slot, const Warp *warp, LaneMask active) {
+    TimedAs timed_as = slot->next->timed_as;
+    slot_follow(slot, warp);
+    if (warp->state == WARP_AT_BARRIER || warp->state == WARP_EXITED)
+        block_warp_stopped(warp);
+    if (timed_as == TIMED_SERIAL)
+        sm->demand->size.passes = (uint16_t)count_lanes(active);
+    else if (timed_as == TIMED_ACCESS && warp->state != WARP_FAULTED)
+        demand_from(sm->demand, sm->runner->launch->machine, &sm->runner->access);
+    return sm->demand;
+}
 
 // One scheduler's turn, in a cycle in which it had planned to issue.
 ALWAYS_INLINE Halt take_turn(Sm *sm, Scheduler *scheduler, uint64_t now, Announcer *announce,
@@ -162,28 +175,28 @@ ALWAYS_INLINE Halt take_turn(Sm *sm, Scheduler *scheduler, uint64_t now, Announc
     if (runner->allowance == 0)
         return HALT_ALLOWANCE;
 
-    Warp *warp = sm->warps[RANK_SLOT(rank)];
-    const Op *op = warp->top.pc;
-    LaneMask active = warp->top.lanes;
+    WarpSlot *warp = sm_slot(sm, RANK_SLOT(rank));
+    const Op *op = warp->next;
     runner->cycle = now;
-    if (!announce(runner, warp))
+    if (announce && !announce(sm, warp))
         return HALT_OBSERVER;
     runner->allowance--;
     dequeue_warp(sm, scheduler, rank, now);
-    step(runner, warp);
-    if (warp->state == WARP_FAULTED)
+    const Demand *demand = step(sm, warp);
+    if (announce && warp->state == WARP_FAULTED)
         return HALT_FAULT;
 
-    warp->timing.resume = now + 1;
-    uint64_t complete = time_instruction(sm, scheduler, warp, op, active, now);
-    warp->timing.last_complete = max_u64(warp->timing.last_complete, complete);
+    warp->resume = now + 1;
+    uint64_t complete = time_instruction(sm, scheduler, warp, op, demand, now);
+    warp->last_complete = max_u64(warp->last_complete, complete);
     if (warp->state == WARP_RUNNING) {
         requeue_warp(sm, scheduler, warp, now);
     } else {
         sm_warp_stopped(sm, warp, now);
         scheduler_plan(scheduler, sm->memory_free);
     }
-    return runner->allowance == 0 && runner->halts_after_issue ? HALT_ALLOWANCE : HALT_NONE;
+    return announce && runner->allowance == 0 && runner->halts_after_issue ? HALT_ALLOWANCE
+                                                                           : HALT_NONE;
 }
 
 // For each cycle in which something happens, gives each scheduler its turn. The middle loop stays

@@ -11,7 +11,7 @@
 #define STACK_LINE_SPACING ((UINT64_C(1) << 24) + 17)
 
 // A request is written at the end of `in_flight`, and is one of them only if it is then sent.
-static inline MemoryRequest *begin_request(MemoryUnit *unit, Warp *warp, const Op *op,
+static inline MemoryRequest *begin_request(MemoryUnit *unit, WarpSlot *warp, const Op *op,
                                            uint64_t now) {
     VEC_RESERVE(unit->runner->pool, &unit->in_flight, unit->in_flight.count + 1);
     MemoryRequest *request = &unit->in_flight.items[unit->in_flight.count];
@@ -67,7 +67,7 @@ ALWAYS_INLINE void load_line(MemoryUnit *unit, MemoryRequest *request, uint64_t 
                              SectorMask sectors) {
     CacheCounts *counts = &unit->runner->counts.l1;
     CacheUse use = cache_use(&unit->l1, line);
-    SectorMask present = use.line->present;
+    SectorMask present = use.age < unit->l1.ways ? use.line->present : 0;
     FOR_EACH_SECTOR (sector, sectors & present) {
         uint64_t ready = use.line->ready[sector];
         if (ready >= AWAITS_L2)
@@ -87,10 +87,12 @@ ALWAYS_INLINE void load_line(MemoryUnit *unit, MemoryRequest *request, uint64_t 
     ask_l2(unit, request, line, absent)->fills = use.line;
 }
 
-// Whether the lanes on one word could combine their operands first, with the same results.
-static bool can_merge(const Instruction *atomic) {
-    return !type_table[atomic->type].is_float && atomic->opcode != OP_ATOM_EXCH &&
-           atomic->opcode != OP_ATOM_CAS;
+// Lanes on one word can combine their operands first, if that gives the same results.
+bool atomic_takes_turns(const Machine *machine, const Op *op, DemandSize size) {
+    const Instruction *atomic = op->instruction;
+    bool can_merge = !type_table[atomic->type].is_float && atomic->opcode != OP_ATOM_EXCH &&
+                     atomic->opcode != OP_ATOM_CAS;
+    return size.shares_sectors && !(can_merge && machine->l2_rules.merges_atomics);
 }
 
 // Atomics are done in L2, where lanes on the same word take turns. L1's copy goes out of date.
@@ -100,8 +102,7 @@ static void atomic_line(MemoryUnit *unit, const MemoryRequest *request, uint64_t
     if (tags)
         tags->present &= ~sectors;
     uint8_t *repeats = ask_l2(unit, request, line, sectors)->line.repeats;
-    if (unit->runner->launch->machine->l2_rules.merges_atomics &&
-        can_merge(request->op->instruction))
+    if (!request->takes_turns)
         return;
     const Access *access = &unit->runner->access;
     uint8_t lanes_on[LINE_BYTES / 4] = {0};
@@ -129,9 +130,7 @@ static uint64_t passes_for(uint64_t amount, uint64_t each) {
     return amount <= each ? 1 : divide_up(amount, each);
 }
 
-uint64_t memory_unit_passes(const Runner *runner, const Op *op) {
-    const Access *access = &runner->access;
-    const Machine *machine = runner->launch->machine;
+uint64_t memory_unit_cached_passes(const Machine *machine, const Access *access) {
     uint64_t passes = access->shared_passes, bytes_each = machine->l1.bytes_per_cycle;
     if (access->lanes[SPACE_GLOBAL] && machine->l1_lines_per_pass > 0)
         passes += max_u64(access->l1_bank_passes,
@@ -140,34 +139,36 @@ uint64_t memory_unit_passes(const Runner *runner, const Op *op) {
         passes += passes_for(access->global_sectors * SECTOR_BYTES, bytes_each);
     if (access->lanes[SPACE_LOCAL])
         passes += passes_for(access->local_sectors * SECTOR_BYTES, bytes_each);
-    return max_u64(passes, op->busy);
+    return passes;
 }
 
-AccessTime memory_unit_issue_cached(MemoryUnit *unit, Warp *warp, const Op *op, uint64_t now) {
-    const Access *access = &unit->runner->access;
+AccessTime memory_unit_issue_cached(MemoryUnit *unit, WarpSlot *warp, const Op *op,
+                                    const Demand *demand, uint64_t now) {
+    const DemandSize size = demand->size;
     const Machine *machine = unit->runner->launch->machine;
     MemoryRequest *request = begin_request(unit, warp, op, now);
+    request->takes_turns = op->kind == KIND_ATOMIC && atomic_takes_turns(machine, op, size);
     request->earliest =
-        now + max_u64(machine->l1.latency, access->shared_passes > 0 ? machine->shared.latency : 0);
-    const LineUse *use = access->lines;
-    for (unsigned left = access->line_count; left > 0; left--, use++)
+        now + max_u64(machine->l1.latency, size.has_shared_lanes ? machine->shared.latency : 0);
+    const LineUse *use = demand->lines;
+    for (unsigned left = size.global_lines; left > 0; left--, use++)
         access_line(unit, request, use->line, use->sectors);
-    for (unsigned left = access->local_line_count; left > 0; left--, use++) {
-        uint64_t stack = unit->runner->index * machine->sm.max_warps + warp->timing.slot;
+    for (unsigned left = size.local_lines; left > 0; left--, use++) {
+        uint64_t stack = unit->runner->index * machine->sm.max_warps + warp->number;
         access_line(unit, request, FIRST_STACK_LINE + stack * STACK_LINE_SPACING + use->line,
                     use->sectors);
     }
-    if (op->kind != KIND_LOAD && access->lanes[SPACE_GLOBAL])
-        warp->timing.visible = round_up(now + 1, machine->sync_cycles);
+    if (op->kind != KIND_LOAD && size.global_lines > 0)
+        warp->visible = round_up(now + 1, machine->sync_cycles);
     // A warp takes some cycles to hand over 32 full addresses.
-    warp->timing.resume = now + machine->sm.access_cycles;
-    uint64_t passes = memory_unit_passes(unit->runner, op);
-    request->extra = (uint32_t)(passes - 1);
+    warp->resume = now + machine->sm.access_cycles;
+    uint64_t passes = memory_unit_passes(op, size);
+    request->extra = (uint16_t)(passes - 1);
     return (AccessTime){passes,
                         send_request(unit, request) ? NOT_YET_KNOWN : request_complete(request)};
 }
 
-void memory_unit_issue_serial(MemoryUnit *unit, Warp *warp, const Op *op, uint64_t now) {
+void memory_unit_issue_serial(MemoryUnit *unit, WarpSlot *warp, const Op *op, uint64_t now) {
     MemoryRequest *request = begin_request(unit, warp, op, now);
     request->earliest = NEVER;
     send_request(unit, request);

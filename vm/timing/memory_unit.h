@@ -3,8 +3,25 @@
 #ifndef VM_TIMING_MEMORY_UNIT_H
 #define VM_TIMING_MEMORY_UNIT_H
 
-#include "vm/simt/warp.h"
 #include "vm/timing/memory_system.h"
+#include "vm/timing/slots.h"
+
+typedef struct {
+    uint16_t passes : 14; // Those that the banks need. 0 if no lane acts.
+    uint16_t has_shared_lanes : 1;
+    uint16_t shares_sectors : 1; // Among its global lanes.
+    uint8_t global_lines, local_lines;
+} DemandSize;
+
+// What an instruction asks of the unit. A serial machine takes a pass for each active lane of any.
+typedef struct {
+    DemandSize size;
+    LineUse lines[]; // Those of its global lanes, and after them those of the stack.
+} Demand;
+
+static inline unsigned demand_lines(DemandSize size) {
+    return size.global_lines + size.local_lines;
+}
 
 // What a request wants of one line of L2.
 typedef struct {
@@ -21,11 +38,12 @@ typedef struct {
 
 // One warp's load, store or atomic, while it is in flight.
 typedef struct MemoryRequest {
-    Warp *warp;
+    WarpSlot *warp;
     const Op *op;
     uint64_t cycle;                // In which it issued.
     uint64_t earliest;             // When the parts of it whose time is known are complete.
-    uint32_t extra;                // Cycles for passes after the first.
+    bool takes_turns;              // See atomic_takes_turns.
+    uint16_t extra;                // Cycles for passes after the first.
     uint32_t first_l2, end_l2;     // In its unit's `to_l2`.
     uint32_t first_join, end_join; // In its unit's `joins`.
     uint32_t write;                // In its unit's pending writes, or NO_INDEX.
@@ -52,25 +70,51 @@ typedef struct {
     uint64_t complete; // NOT_YET_KNOWN while it is in flight.
 } AccessTime;
 
-// The passes of the runner's access, in which some lane acts.
-uint64_t memory_unit_passes(const Runner *runner, const Op *op);
-// Times the runner's access, which has just issued, and has lanes in global memory or the stack.
-AccessTime memory_unit_issue_cached(MemoryUnit *unit, Warp *warp, const Op *op, uint64_t now);
+// The passes that the banks need for an access in which some lane acts outside shared memory.
+uint64_t memory_unit_cached_passes(const Machine *machine, const Access *access);
 
-// Times the runner's access, whatever it is. Shared memory is in the SM, so its latency is fixed.
-static inline AccessTime memory_unit_issue(MemoryUnit *unit, Warp *warp, const Op *op,
-                                           uint64_t now) {
-    const Access *access = &unit->runner->access;
+// All of an access's demand but the lines themselves.
+static inline DemandSize demand_size(const Machine *machine, const Access *access) {
     if (!access->mask)
-        return (AccessTime){1, now + 1};
-    if (access->lanes[SPACE_SHARED] != access->mask)
-        return memory_unit_issue_cached(unit, warp, op, now);
-    uint64_t passes = max_u64(access->shared_passes, op->busy);
-    return (AccessTime){passes, now + op->latency + passes - 1};
+        return (DemandSize){0};
+    if (access->lanes[SPACE_SHARED] == access->mask)
+        return (DemandSize){(uint16_t)access->shared_passes, .has_shared_lanes = true};
+    return (DemandSize){(uint16_t)memory_unit_cached_passes(machine, access),
+                        access->shared_passes > 0,
+                        access->global_sectors < count_lanes(access->lanes[SPACE_GLOBAL]),
+                        (uint8_t)access->line_count, (uint8_t)access->local_line_count};
+}
+
+static inline void demand_from(Demand *demand, const Machine *machine, const Access *access) {
+    demand->size = demand_size(machine, access);
+    for (unsigned i = 0; i < demand_lines(demand->size); i++)
+        demand->lines[i] = access->lines[i];
+}
+
+// The cycles for which an access keeps the unit busy. One in which no lane acts still takes one.
+static inline uint64_t memory_unit_passes(const Op *op, DemandSize size) {
+    return size.passes > 0 ? max_u64(size.passes, op->busy) : 1;
+}
+
+// Whether some lanes of an atomic may have to take turns on a word. Its time then depends on their
+// addresses, so it must be the runner's latest access.
+bool atomic_takes_turns(const Machine *machine, const Op *op, DemandSize size);
+
+// For an access that has lanes in global memory or the stack.
+AccessTime memory_unit_issue_cached(MemoryUnit *unit, WarpSlot *warp, const Op *op,
+                                    const Demand *demand, uint64_t now);
+
+// Times an access that has just issued. Shared memory is in the SM, so its latency is fixed.
+static inline AccessTime memory_unit_issue(MemoryUnit *unit, WarpSlot *warp, const Op *op,
+                                           const Demand *demand, uint64_t now) {
+    if (demand_lines(demand->size) > 0)
+        return memory_unit_issue_cached(unit, warp, op, demand, now);
+    uint64_t passes = memory_unit_passes(op, demand->size);
+    return (AccessTime){passes, now + (demand->size.passes > 0 ? op->latency + passes - 1 : 1)};
 }
 
 // A serial machine has no caches, so this only sees that a global write takes effect in its turn.
-void memory_unit_issue_serial(MemoryUnit *unit, Warp *warp, const Op *op, uint64_t now);
+void memory_unit_issue_serial(MemoryUnit *unit, WarpSlot *warp, const Op *op, uint64_t now);
 
 // As the SMs synchronise, L2 serves each request. Then its cycle is known, unless the machine is
 // serial, which gives NEVER. Last, the unit forgets them all.

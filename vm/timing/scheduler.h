@@ -20,8 +20,8 @@ typedef uint64_t Rank;
 enum { UNIT_BITS = 3, SLOT_BITS = 10 };
 #define NO_RANK UINT64_MAX
 
-static inline Rank rank_of(const Warp *warp, uint64_t ready) {
-    return (ready << SLOT_BITS | warp->timing.slot) << UNIT_BITS | warp->top.pc->unit;
+static inline Rank rank_of(const WarpSlot *warp, uint64_t ready) {
+    return (ready << SLOT_BITS | warp->number) << UNIT_BITS | warp->next->unit;
 }
 
 #define RANK_CYCLE(rank) ((rank) >> (SLOT_BITS + UNIT_BITS))
@@ -50,15 +50,18 @@ typedef struct Scheduler {
     uint64_t may_hold_in;
 } Scheduler;
 
-// A loop over the units that a scheduler has to itself. It skips three if the program uses none.
+// Runs the statement for each unit that a scheduler has to itself, but UNIT_INT. It skips three if
+// the program uses none of them.
 enum { RARE_UNITS = 1 << UNIT_F64 | 1 << UNIT_SFU | 1 << UNIT_TENSOR };
-#define FOR_OWN_UNITS(unit, scheduler)                                                             \
-    UNROLLED_FOR (Unit unit = 0; unit < UNIT_MEMORY; unit++)                                       \
-        if (!(RARE_UNITS >> unit & 1) || (scheduler)->uses_rare_units)
+#define FOR_OTHER_UNITS(unit, scheduler)                                                           \
+    UNROLLED_FOR (int is_rare = 0; is_rare < 2; is_rare++)                                         \
+        if (!is_rare || (scheduler)->uses_rare_units)                                              \
+            UNROLLED_FOR (Unit unit = UNIT_INT + 1; unit < UNIT_MEMORY; unit++)                    \
+                if ((RARE_UNITS >> unit & 1) == is_rare)
 
 static inline void scheduler_add(Scheduler *scheduler, Rank rank) {
-    if (sorted_queue_add(&scheduler->queues[RANK_UNIT(rank)], rank))
-        scheduler->first[RANK_UNIT(rank)] = rank;
+    sorted_queue_add(&scheduler->queues[RANK_UNIT(rank)], rank);
+    scheduler->first[RANK_UNIT(rank)] = min_u64(scheduler->first[RANK_UNIT(rank)], rank);
 }
 
 static inline void scheduler_hold(Scheduler *scheduler, Rank rank) {
@@ -74,8 +77,8 @@ static inline uint64_t scheduler_unit_cycle(const Scheduler *scheduler, Unit uni
 // Finds when it can next issue, if no other scheduler takes the memory unit first. Nothing happens
 // on it until then, so the cycles in between are never visited.
 static inline void scheduler_plan(Scheduler *scheduler, uint64_t memory_free) {
-    uint64_t own = NEVER;
-    FOR_OWN_UNITS (unit, scheduler)
+    uint64_t own = scheduler_unit_cycle(scheduler, UNIT_INT);
+    FOR_OTHER_UNITS (unit, scheduler)
         own = min_u64(own, scheduler_unit_cycle(scheduler, unit));
     uint64_t memory = max_u64(RANK_CYCLE(scheduler->first[UNIT_MEMORY]), memory_free);
     scheduler->own_cycle = own;
@@ -89,8 +92,9 @@ static inline Rank scheduler_candidate(const Scheduler *scheduler, Unit unit, ui
 
 // Of the warps whose units are free, the one that has been ready longest, or will be ready first.
 static inline Rank scheduler_choose_oldest(const Scheduler *scheduler, uint64_t now) {
-    Rank oldest = scheduler_candidate(scheduler, UNIT_MEMORY, now);
-    FOR_OWN_UNITS (unit, scheduler)
+    Rank oldest = min_u64(scheduler_candidate(scheduler, UNIT_MEMORY, now),
+                          scheduler_candidate(scheduler, UNIT_INT, now));
+    FOR_OTHER_UNITS (unit, scheduler)
         oldest = min_u64(oldest, scheduler_candidate(scheduler, unit, now));
     return oldest;
 }
@@ -118,8 +122,9 @@ static inline void scheduler_count_stalls(Scheduler *scheduler, uint64_t until,
     if (until <= start)
         return;
     scheduler->counted = until;
-    Rank oldest = min_u64(scheduler->held, scheduler->first[UNIT_MEMORY]);
-    FOR_OWN_UNITS (unit, scheduler)
+    Rank oldest = min_u64(scheduler->first[UNIT_INT], scheduler->first[UNIT_MEMORY]);
+    oldest = min_u64(oldest, scheduler->held);
+    FOR_OTHER_UNITS (unit, scheduler)
         oldest = min_u64(oldest, scheduler->first[unit]);
 
     // Each reason holds from where the one before it ends. Once a warp is ready, only a busy unit
@@ -138,21 +143,21 @@ static inline void scheduler_count_stalls(Scheduler *scheduler, uint64_t until,
 
 // The cycle from which the warp's next instruction lacks nothing but its unit, or NOT_YET_KNOWN if
 // that depends on a load that L2 has yet to answer. It notes what the warp waits for until then.
-static inline uint64_t scheduler_ready_cycle(Scheduler *scheduler, Warp *warp) {
-    uint64_t latest = scoreboard_latest(warp, warp->top.pc, 0), cycle = latest / 2;
+static inline uint64_t scheduler_ready_cycle(Scheduler *scheduler, WarpSlot *warp) {
+    uint64_t latest = scoreboard_latest(warp, warp->next, 0), cycle = latest / 2;
     if (latest & FROM_MEMORY) {
         if (cycle == NOT_YET_KNOWN) {
-            warp->timing.awaits_l2 = true;
+            warp->awaits_l2 = true;
             scheduler->warps_awaiting_l2++;
             return NOT_YET_KNOWN;
         }
         scheduler->memory_until = max_u64(scheduler->memory_until, cycle);
-    } else if (warp->timing.last_load > scheduler->counted) { // It may need an earlier load too.
-        scheduler->memory_until = max_u64(scheduler->memory_until,
-                                          scoreboard_latest(warp, warp->top.pc, FROM_MEMORY) / 2);
+    } else if (warp->last_load > scheduler->counted) { // It may need an earlier load too.
+        scheduler->memory_until =
+            max_u64(scheduler->memory_until, scoreboard_latest(warp, warp->next, FROM_MEMORY) / 2);
     }
     scheduler->dependency_until = max_u64(scheduler->dependency_until, cycle);
-    return max_u64(cycle, warp->timing.resume);
+    return max_u64(cycle, warp->resume);
 }
 
 #endif

@@ -10,17 +10,17 @@
 #define VM_TIMING_SCOREBOARD_H
 
 #include "support/arith.h"
-#include "vm/simt/warp.h"
+#include "vm/timing/slots.h"
 
 #define NEVER (UINT64_MAX / 2) // Later than any cycle.
 #define NOT_YET_KNOWN NEVER    // The cycle of a load that L2 has yet to answer.
 
 enum { FROM_MEMORY = 1 };
 
-static inline void scoreboard_set(Warp *warp, const Op *op, uint64_t cycle, bool from_memory) {
-    uint64_t *entries = &warp->timing.scoreboard[op->result], entry = 2 * cycle + from_memory;
+static inline void scoreboard_set(WarpSlot *warp, const Op *op, uint64_t cycle, bool from_memory) {
+    uint64_t *entries = &warp->scoreboard[op->result], entry = 2 * cycle + from_memory;
     if (from_memory && cycle != NOT_YET_KNOWN)
-        warp->timing.last_load = max_u64(warp->timing.last_load, cycle);
+        warp->last_load = max_u64(warp->last_load, cycle);
     if (op->result_words == 1)
         *entries = entry;
     else
@@ -28,8 +28,8 @@ static inline void scoreboard_set(Warp *warp, const Op *op, uint64_t cycle, bool
             entries[word] = entry;
 }
 
-static inline uint64_t scoreboard_cycle(const Warp *warp, unsigned entry) {
-    return warp->timing.scoreboard[entry] / 2;
+static inline uint64_t scoreboard_cycle(const WarpSlot *warp, unsigned entry) {
+    return warp->scoreboard[entry] / 2;
 }
 
 static inline uint64_t later_entry(uint64_t latest, uint64_t entry, uint64_t only) {
@@ -38,8 +38,8 @@ static inline uint64_t later_entry(uint64_t latest, uint64_t entry, uint64_t onl
 
 // The latest entry among an instruction's registers: of all if `only` is 0, or only of those that
 // come FROM_MEMORY.
-static inline uint64_t scoreboard_latest(const Warp *warp, const Op *op, uint64_t only) {
-    const uint64_t *entries = warp->timing.scoreboard;
+static inline uint64_t scoreboard_latest(const WarpSlot *warp, const Op *op, uint64_t only) {
+    const uint64_t *entries = warp->scoreboard;
     uint64_t latest = 0;
     UNROLLED_FOR (unsigned i = 0; i < USUAL_AWAITED; i++)
         latest = later_entry(latest, entries[op->awaited[i]], only);

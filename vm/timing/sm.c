@@ -1,28 +1,55 @@
-#include "vm/simt/block.h"
 #include "vm/timing/issue.h"
 
-Halt sm_run(Sm *sm, uint64_t until) {
-    return sm_run_with(sm, until, warp_announce, warp_step);
+static bool announce(Sm *sm, WarpSlot *slot) {
+    return warp_announce(sm->runner, slot_warp(slot));
 }
 
-void sm_expect_block(Sm *sm, Block *place, uint64_t nth, uint64_t cycle) {
+static const Demand *step(Sm *sm, WarpSlot *slot) {
+    Warp *warp = slot_warp(slot);
+    LaneMask active = warp->top.lanes;
+    warp_step(sm->runner, warp);
+    return finish_step(sm, slot, warp, active);
+}
+
+Halt sm_run(Sm *sm, uint64_t until) {
+    return sm_run_with(sm, until, announce, step);
+}
+
+static void follow_block(const Block *block) {
+    for (uint32_t i = 0; i < block->launch->warps_per_block; i++)
+        slot_follow(block->warps[i].slot, &block->warps[i]);
+}
+
+static void start_plainly(Sm *sm, BlockStart start) {
+    block_start(start.place->block, start.nth, sm->runner->index, start.cycle);
+    follow_block(start.place->block);
+}
+
+static void pass_plainly(UNUSED Sm *sm, BlockPlace *place) {
+    block_pass_barrier(place->block);
+    follow_block(place->block);
+}
+
+const BlockMover plain_block_mover = {start_plainly, pass_plainly};
+
+void sm_expect_block(Sm *sm, BlockPlace *place, uint64_t nth, uint64_t cycle) {
     VEC_PUSH(sm->runner->pool, &sm->starts, (BlockStart){cycle, place, nth});
     sm->next_change = min_u64(sm->next_change, cycle);
     sm->next_cycle = min_u64(sm->next_cycle, cycle);
 }
 
 // The warp's scheduler, with its stalls counted up to a change at the start of `now`.
-static Scheduler *scheduler_at(Sm *sm, const Warp *warp, uint64_t now) {
-    Scheduler *scheduler = &sm->schedulers[warp->timing.scheduler];
+static Scheduler *scheduler_at(Sm *sm, const WarpSlot *warp, uint64_t now) {
+    Scheduler *scheduler = &sm->schedulers[warp->scheduler];
     scheduler_count_stalls(scheduler, now, sm->runner->counts.slots);
     return scheduler;
 }
 
-static void wake(Scheduler *scheduler, Warp *warp) {
+static void wake(Scheduler *scheduler, WarpSlot *warp) {
     uint64_t ready = scheduler_ready_cycle(scheduler, warp);
     if (ready == NOT_YET_KNOWN)
         return;
-    if (ready == scheduler->may_hold_in && warp->timing.slot == scheduler->last_slot)
+    if (ready == scheduler->may_hold_in && warp->number == scheduler->last_slot)
         scheduler_hold(scheduler, rank_of(warp, ready));
     else
         scheduler_add(scheduler, rank_of(warp, ready));
@@ -38,53 +65,64 @@ static void replan(Sm *sm) {
     }
 }
 
-static void note_if_ended(Sm *sm, Block *block) {
-    if (block->live_warps > 0 || block->loads_in_flight > 0)
+static void note_if_ended(Sm *sm, BlockPlace *place) {
+    if (place->running || place->at_barrier || place->loads_in_flight > 0)
         return;
-    VEC_PUSH(sm->runner->pool, &sm->ended, block);
-    sm->last_complete = max_u64(sm->last_complete, block->end_cycle);
+    VEC_PUSH(sm->runner->pool, &sm->ended, place);
+    sm->last_complete = max_u64(sm->last_complete, place->end_cycle);
 }
 
 // 0, unless the option --shuffle holds warps back at random to bring out races.
-static uint64_t start_jitter(const Warp *warp) {
-    const Block *block = warp->block;
-    return launch_delay(block->launch, block->index, block->barriers_passed, warp->index);
+static uint64_t start_jitter(const LaunchState *launch, const WarpSlot *warp) {
+    const Block *block = warp->place->block;
+    return launch->shuffled
+               ? launch_delay(launch, block->index, block->barriers_passed, warp->index)
+               : 0;
 }
 
 static void start_block(Sm *sm, BlockStart start) {
-    Block *block = start.place;
-    block_start(block, start.nth, sm->runner->index, start.cycle);
-    block->last_counted = 0;
+    const LaunchState *launch = sm->runner->launch;
+    BlockPlace *place = start.place;
+    sm->mover->start_block(sm, start);
+    place->block_index = launch_nth_block(launch, start.nth);
+    place->end_cycle = start.cycle;
+    place->last_counted = 0;
     // The last block's results have all come, so the scoreboards need no clearing.
-    for (Warp *warp = block->warps; warp < block->warps + block->live_warps; warp++) {
+    for (uint32_t index = 0; index < launch->warps_per_block; index++) {
+        WarpSlot *warp = sm_slot(sm, place->first_slot + index);
+        if (warp->state == WARP_EXITED)
+            continue;
         Scheduler *scheduler = scheduler_at(sm, warp, start.cycle);
         scheduler->live_warps++;
-        warp->timing.resume = start.cycle + start_jitter(warp);
-        warp->timing.visible = 0;
+        place->running |= 1U << index;
+        warp->resume = start.cycle + start_jitter(launch, warp);
+        warp->visible = 0;
         wake(scheduler, warp);
     }
-    note_if_ended(sm, block);
+    note_if_ended(sm, place);
 }
 
 // The block's last warp reached the barrier, or exited, in cycle `now`.
-static void release_block(Sm *sm, Block *block, uint64_t now) {
-    const Machine *machine = block->launch->machine;
-    uint64_t resume = sm->serial
-                          ? sm->memory_free
-                          : max_u64(now, block->last_counted) + machine_barrier_latency(machine);
-    WarpMask waiting = block_warps_in(block, WARP_AT_BARRIER);
-    block_pass_barrier(block);
-    block->end_cycle = max_u64(block->end_cycle, resume);
-    FOR_EACH_WARP (index, waiting) {
-        Warp *warp = &block->warps[index];
+static void release_block(Sm *sm, BlockPlace *place, uint64_t now) {
+    const LaunchState *launch = sm->runner->launch;
+    uint64_t resume =
+        sm->serial ? sm->memory_free
+                   : max_u64(now, place->last_counted) + machine_barrier_latency(launch->machine);
+    sm->mover->pass_barrier(sm, place);
+    place->end_cycle = max_u64(place->end_cycle, resume);
+    FOR_EACH_WARP (index, place->at_barrier) {
+        WarpSlot *warp = sm_slot(sm, place->first_slot + index);
         Scheduler *scheduler = scheduler_at(sm, warp, now + 1);
-        warp->timing.resume = resume + start_jitter(warp);
-        if (warp->state == WARP_EXITED)
+        warp->resume = resume + start_jitter(launch, warp);
+        if (warp->state == WARP_EXITED) {
             scheduler->live_warps--;
-        else
+        } else {
+            place->running |= 1U << index;
             wake(scheduler, warp);
+        }
     }
-    note_if_ended(sm, block);
+    place->at_barrier = 0;
+    note_if_ended(sm, place);
 }
 
 void sm_change(Sm *sm) {
@@ -92,33 +130,38 @@ void sm_change(Sm *sm) {
         start_block(sm, sm->starts.items[0]);
         VEC_REMOVE(&sm->starts, 0);
     }
-    VEC_FOR_EACH (block, &sm->releasing)
-        release_block(sm, *block, sm->next_change - 1);
+    VEC_FOR_EACH (place, &sm->releasing)
+        release_block(sm, *place, sm->next_change - 1);
     sm->releasing.count = 0;
     sm->next_change = sm->starts.count > 0 ? sm->starts.items[0].cycle : NEVER;
     replan(sm);
 }
 
-void sm_warp_stopped(Sm *sm, Warp *warp, uint64_t now) {
-    warp->block->end_cycle = max_u64(warp->block->end_cycle, warp->timing.last_complete);
-    sm->schedulers[warp->timing.scheduler].live_warps -= warp->state == WARP_EXITED;
-    if (block_warp_stopped(warp)) {
-        VEC_PUSH(sm->runner->pool, &sm->releasing, warp->block);
+void sm_warp_stopped(Sm *sm, WarpSlot *warp, uint64_t now) {
+    BlockPlace *place = warp->place;
+    place->end_cycle = max_u64(place->end_cycle, warp->last_complete);
+    place->running &= ~(1U << warp->index);
+    if (warp->state == WARP_EXITED)
+        sm->schedulers[warp->scheduler].live_warps--;
+    else
+        place->at_barrier |= 1U << warp->index;
+    if (!place->running && place->at_barrier) {
+        VEC_PUSH(sm->runner->pool, &sm->releasing, place);
         sm->next_change = now + 1;
     } else {
-        note_if_ended(sm, warp->block);
+        note_if_ended(sm, place);
     }
 }
 
 // It is now known that a load or an atomic of the warp will be complete in that cycle.
-static void take_answer(Sm *sm, Warp *warp, const Op *op, uint64_t complete, uint64_t now) {
+static void take_answer(Sm *sm, WarpSlot *warp, const Op *op, uint64_t complete, uint64_t now) {
     scoreboard_set(warp, op, complete, true);
-    warp->block->end_cycle = max_u64(warp->block->end_cycle, complete);
-    warp->block->loads_in_flight--;
-    note_if_ended(sm, warp->block);
-    if (warp->timing.awaits_l2) {
+    warp->place->end_cycle = max_u64(warp->place->end_cycle, complete);
+    warp->place->loads_in_flight--;
+    note_if_ended(sm, warp->place);
+    if (warp->awaits_l2) {
         Scheduler *scheduler = scheduler_at(sm, warp, now);
-        warp->timing.awaits_l2 = false;
+        warp->awaits_l2 = false;
         scheduler->warps_awaiting_l2--;
         wake(scheduler, warp);
     }

@@ -35,7 +35,7 @@ void ledger_block_begins(Ledger *ledger, const Block *block, uint64_t cycle) {
 }
 
 static inline uint64_t *writers_of(const Ledger *ledger, const Warp *warp) {
-    return &ledger->writers[warp->timing.slot * ledger->writers_each];
+    return &ledger->writers[warp->slot->number * ledger->writers_each];
 }
 
 static inline uint32_t writer_instruction(uint64_t writer) {
@@ -67,7 +67,7 @@ static inline uint64_t charge_pause(Ledger *ledger, const Issue *issue,
                                     const WarpHistory *history) {
     const Block *block = issue->warp->block;
     uint64_t from = history->waiting_from,
-             resume = min_u64(issue->warp->timing.resume, issue->cycle);
+             resume = min_u64(issue->warp->slot->resume, issue->cycle);
     if (resume <= from)
         return from;
     if (history->barriers_passed != block->barriers_passed) {
@@ -87,13 +87,14 @@ static inline uint64_t charge_results(Ledger *ledger, const Issue *issue, uint64
     const Op *op = issue->op;
     const Warp *warp = issue->warp;
     const uint64_t *writers = writers_of(ledger, warp);
-    for (uint64_t all = min_u64(scoreboard_latest(warp, op, 0) / 2, issue->cycle); from < all;) {
+    for (uint64_t all = min_u64(scoreboard_latest(warp->slot, op, 0) / 2, issue->cycle);
+         from < all;) {
         uint64_t oldest = UINT64_MAX, entry = 0;
         for (unsigned i = 0; i < USUAL_AWAITED + (unsigned)op->more_awaited_count; i++) {
             unsigned at = i < USUAL_AWAITED ? op->awaited[i] : op->more_awaited[i - USUAL_AWAITED];
-            if (scoreboard_cycle(warp, at) > from && writers[at] < oldest) {
+            if (scoreboard_cycle(warp->slot, at) > from && writers[at] < oldest) {
                 oldest = writers[at];
-                entry = warp->timing.scoreboard[at];
+                entry = warp->slot->scoreboard[at];
             }
         }
         uint64_t end = min_u64(entry / 2, all);
@@ -122,18 +123,18 @@ static inline uint64_t busy_cycles(Runner *core, const Issue *issue) {
     if (core->launch->machine->serial.enabled)
         return (uint64_t)issue->op->busy * count_lanes_quickly(issue->active);
     if (issue->access)
-        return memory_unit_passes(core, issue->op);
+        return memory_unit_passes(issue->op, demand_size(core->launch->machine, issue->access));
     return op_touches_memory(issue->op) ? 1 : issue->op->busy;
 }
 
 static inline void add_timing(Ledger *ledger, const Issue *issue, Cost *cost) {
     const Op *op = issue->op;
-    const WarpTiming *timing = &issue->warp->timing;
-    WarpHistory *history = &ledger->warps[timing->slot];
+    const WarpSlot *slot = issue->warp->slot;
+    WarpHistory *history = &ledger->warps[slot->number];
     uint64_t *writers = writers_of(ledger, issue->warp);
     // The schedulers of an SM share one memory unit.
     HoldLog **log =
-        &ledger->holds[(op->unit == UNIT_MEMORY ? 0 : timing->scheduler * UNIT_COUNT) + op->unit];
+        &ledger->holds[(op->unit == UNIT_MEMORY ? 0 : slot->scheduler * UNIT_COUNT) + op->unit];
     if (issue->cycle > history->waiting_from) {
         uint64_t ready = charge_pause(ledger, issue, history);
         if (issue->cycle > ready)
@@ -173,7 +174,7 @@ static void charge_unread_loads(Ledger *ledger, const Issue *end, uint64_t from)
     uint16_t entries[MAX_REGISTERS + 2];
     Op reader = {.more_awaited = entries};
     for (unsigned at = 0; at < ledger->writers_each; at++)
-        if (warp->timing.scoreboard[at] & FROM_MEMORY && scoreboard_cycle(warp, at) > from &&
+        if (warp->slot->scoreboard[at] & FROM_MEMORY && scoreboard_cycle(warp->slot, at) > from &&
             !instruction_has(&code[writer_instruction(writers[at])], FLAG_WRITES))
             entries[reader.more_awaited_count++] = (uint16_t)at;
     charge_results(ledger, &(Issue){.cycle = end->cycle, .warp = warp, .op = &reader}, from);
@@ -181,7 +182,7 @@ static void charge_unread_loads(Ledger *ledger, const Issue *end, uint64_t from)
 
 // No issue will end the wait that the warp is in.
 static void charge_last_wait(Ledger *ledger, const Warp *warp, uint64_t cycle) {
-    const WarpHistory *history = &ledger->warps[warp->timing.slot];
+    const WarpHistory *history = &ledger->warps[warp->slot->number];
     Issue end = {.cycle = cycle, .warp = warp, .op = warp_pc(warp)};
     if (!history->last || cycle <= history->waiting_from)
         return;

@@ -1,0 +1,256 @@
+// Runs one warp ahead of its time, and records it.
+#include "vm/fastpath/find_pattern.h"
+#include "vm/fastpath/stage.h"
+#include "vm/fastpath/step.h"
+#include "vm/fastpath/word_moves.h"
+#include "vm/timing/scoreboard.h"
+
+// When an access may be done, as far as its claims go.
+typedef enum { ANY_TIME = 1, ON_TIME = 2, FAILED = 4 } Permit;
+
+static Permit failed(const Take *take, Cautions caution) {
+    take_fail(take, caution);
+    return FAILED;
+}
+
+// In these two, the stripes are counted from the word at `origin`.
+ALWAYS_INLINE Permit permit_shared(const Take *take, const Op *op, OpKind kind, uint32_t origin,
+                                   const Stripe *stripes, unsigned count) {
+    if (take->rehearsal->cautions & CAUTION_SHARED_ON_TIME)
+        return ON_TIME;
+    bool holds = kind != KIND_ATOMIC || claim_family(&take->claims->family, atomic_family(op));
+    for (unsigned i = 0; i < count; i++)
+        holds &= claim_shared(take->claims, take->warp->index, (origin - ADDRESS_SHARED) / 4,
+                              stripes[i], kind);
+    return !holds                                 ? failed(take, CAUTION_SHARED_ON_TIME)
+           : kind == KIND_ATOMIC && !op->commutes ? ON_TIME
+                                                  : ANY_TIME;
+}
+
+static Permit claim_array(const Take *take, OpKind kind, size_t region, uint32_t origin,
+                          const Stripe *stripes, unsigned count) {
+    const Rehearsal *rehearsal = take->rehearsal;
+    ArrayClaims *array = &rehearsal->arrays[region];
+    uint32_t warp = (uint32_t)take->warp->block->index * WARP_LANES + take->warp->index;
+    if (!array_claim(array, &rehearsal->launch->memory->regions.items[region], take->runner->pool,
+                     warp, origin, stripes, count, kind))
+        return failed(take, CAUTION_GLOBALS_ON_TIME);
+    if (array_use(array) == USE_READ && !(rehearsal->cautions & CAUTION_CLAIM_READS))
+        array_note_reads(array, count);
+    return ANY_TIME;
+}
+
+// 0 if that depends on claim_array.
+ALWAYS_INLINE Permit permit_array(const Take *take, const Op *op, OpKind kind, size_t region) {
+    ArrayClaims *array = &take->rehearsal->arrays[region];
+    if (kind == KIND_LOAD && array_use(array) == USE_READ_ONLY)
+        return ANY_TIME;
+    if (kind != KIND_LOAD &&
+        take->runner->launch->memory->regions.items[region].contents->is_kept_by_host)
+        return failed(take, CAUTION_IRREVOCABLE);
+    if (take->rehearsal->cautions & CAUTION_GLOBALS_ON_TIME)
+        return ON_TIME;
+    ArrayUse use = array_use(array);
+    if (use != USE_WRITTEN)
+        use = array_begin_access(array, kind);
+    uint32_t family = kind == KIND_ATOMIC ? atomic_family(op) : FAMILY_ON_TIME;
+    if (use == USE_ATOMIC && claim_family(&array->family, family))
+        return family == FAMILY_ON_TIME ? ON_TIME : ANY_TIME;
+    if (use == USE_ATOMIC || kind == KIND_ATOMIC)
+        return failed(take, CAUTION_GLOBALS_ON_TIME);
+    if (use == USE_READ_ONLY)
+        return kind == KIND_LOAD ? ANY_TIME : failed(take, CAUTION_CLAIM_READS);
+    return 0;
+}
+
+static void find_pattern_stripes(Pattern *pattern, uint32_t first) {
+    Row addresses;
+    FOR_EACH_VECTOR (at)
+        vector_store(&addresses.lane[at], vector_load(&pattern->access.address.lane[at]) + first);
+    pattern->stripe_count = (uint8_t)find_stripes(&addresses, pattern->access.mask,
+                                                  pattern->access.bytes, first, pattern->stripes);
+}
+
+ALWAYS_INLINE Permit permit_pattern(const Take *take, const Op *op, OpKind kind,
+                                    const Pattern *pattern, uint32_t first) {
+    if (pattern->space == SPACE_LOCAL)
+        return ANY_TIME;
+    Permit permit =
+        pattern->space == SPACE_GLOBAL ? permit_array(take, op, kind, pattern->region) : 0;
+    if (permit)
+        return permit;
+    if (pattern->stripe_count == 0)
+        find_pattern_stripes((Pattern *)pattern, first);
+    return pattern->space == SPACE_SHARED
+               ? permit_shared(take, op, kind, first, pattern->stripes, pattern->stripe_count)
+               : claim_array(take, kind, pattern->region, first, pattern->stripes,
+                             pattern->stripe_count);
+}
+
+// For the runner's access, whose lanes may be anywhere.
+static Permit permit_lanes(const Take *take, const Op *op, OpKind kind) {
+    const Access *access = &take->runner->access;
+    const GlobalMemory *memory = take->runner->launch->memory;
+    Stripe stripes[WARP_LANES];
+    unsigned permits = 0;
+    if (access->lanes[SPACE_SHARED]) {
+        unsigned count = find_stripes(&access->address, access->lanes[SPACE_SHARED], access->bytes,
+                                      ADDRESS_SHARED, stripes);
+        permits = permit_shared(take, op, kind, ADDRESS_SHARED, stripes, count);
+    }
+    unsigned global_permits = 0;
+    FOR_EACH_LANE (lane, access->lanes[SPACE_GLOBAL]) {
+        uint32_t address = access->address.lane[lane];
+        size_t region = (size_t)(region_before(memory, address) - memory->regions.items);
+        Permit permit = permit_array(take, op, kind, region);
+        find_stripes(&access->address, 1U << lane, access->bytes, address, stripes);
+        global_permits |= permit ? permit : claim_array(take, kind, region, address, stripes, 1);
+    }
+    permits |= global_permits;
+    // A store that is done on time is pending for a while, when a rehearsal would not see it.
+    if (permits & FAILED || (global_permits & ANY_TIME && permits & ON_TIME))
+        return failed(take, CAUTION_GLOBALS_ON_TIME);
+    return permits & ON_TIME ? ON_TIME : ANY_TIME;
+}
+
+// Each of the next two does an access, and writes its Demand where its cue will have it. It gives
+// the permit, and has done nothing unless that is ANY_TIME, or is ON_TIME and the access is due.
+
+static Permit access_anyhow(Take *take, const Op *op, LaneMask acting, bool is_due) {
+    Runner *runner = take->runner;
+    Warp *warp = take->warp;
+    const Access *access = &runner->access;
+    const Pattern *pattern = SIMD_NAME(resolve_access)(runner, warp, op, acting);
+    if (!pattern && warp_resolve_access(runner, warp, op, acting) != WARP_LANES)
+        return failed(take, CAUTION_STOPS);
+    Permit permit = pattern ? permit_pattern(take, op, op->kind, pattern, access->first)
+                            : permit_lanes(take, op, op->kind);
+    demand_from(cue_demand(take->end), runner->launch->machine, access);
+    if (permit == ANY_TIME && op->kind == KIND_ATOMIC &&
+        atomic_takes_turns(runner->launch->machine, op, cue_demand(take->end)->size))
+        permit = ON_TIME;
+    if (permit == FAILED || (permit == ON_TIME && !is_due))
+        return permit;
+
+    PendingWrites *pending = runner->pending;
+    runner->pending = permit == ON_TIME ? pending : NULL;
+    if (op->kind == KIND_ATOMIC) {
+        SIMD_NAME(perform_atomic)(runner, warp, op);
+    } else if (pattern) {
+        SIMD_NAME(perform_access)(runner, warp, op, pattern);
+    } else {
+        access_count(access, access->kind, &runner->counts);
+        warp_perform_access(runner, warp, op);
+    }
+    runner->pending = pending;
+    return warp->state == WARP_FAULTED ? failed(take, CAUTION_STOPS) : permit;
+}
+
+// This one is for loads and stores of whole words in one array. It gives 0 for any other.
+ALWAYS_INLINE Permit access_words(Take *take, const Op *op, OpKind kind, LaneMask acting) {
+    Runner *runner = take->runner;
+    Warp *warp = take->warp;
+    uint32_t first;
+    const Pattern *pattern = find_pattern(runner, warp, op, acting, &first);
+    if (!pattern || pattern->space == SPACE_LOCAL)
+        return 0;
+    Permit permit = permit_pattern(take, op, kind, pattern, first);
+    if (permit != ANY_TIME)
+        return permit;
+
+    const Access *access = &pattern->access;
+    uint8_t *memory;
+    if (pattern->space == SPACE_SHARED) {
+        memory = shared_memory_at(warp, first);
+    } else {
+        uint32_t known_bytes = access->consecutive ? WARP_LANES * access->bytes : access->bytes;
+        if (kind == KIND_STORE && global_before_span(runner->launch->memory, first, known_bytes) &&
+            !access->consecutive)
+            return 0;
+        memory = access->memory + (first - pattern->range.lowest);
+        place_lines(pattern, first, cue_demand(take->end)->lines);
+    }
+    cue_demand(take->end)->size = pattern->demand;
+    count_pattern(pattern, kind, &runner->counts);
+    Row *rows = moved_rows(warp, op, kind);
+    for (unsigned word = 0; word < op->access_bytes / 4U; word++)
+        move_word(kind, &rows[word], memory + 4 * word, pattern, pattern->spread, acting);
+    return ANY_TIME;
+}
+
+ALWAYS_INLINE Permit do_access_early(Take *take, const Op *op, LaneMask acting, bool is_due) {
+    if (op->kind == KIND_ATOMIC && !op->commutes && !is_due)
+        return ON_TIME;
+    Permit permit = op->access_bytes < 4 || op->kind == KIND_ATOMIC ? 0
+                    : op->kind == KIND_LOAD ? access_words(take, op, KIND_LOAD, acting)
+                                            : access_words(take, op, KIND_STORE, acting);
+    if (permit && (permit != ON_TIME || !is_due))
+        return permit;
+    return access_anyhow(take, op, acting, is_due);
+}
+
+// Gives the last of them.
+ALWAYS_INLINE const Op *compute_all(Counts *counts, Warp *warp, const Op *op) {
+    const Op *stop = warp->top.reconverge_at;
+    uint64_t count = 0, flops = 0;
+    do {
+        op_compute_plain(op, &warp->rows, &warp->top.lanes);
+        count++;
+        flops += op->flops;
+    } while ((++op)->only_computes && op != stop);
+    unsigned lanes = count_lanes(warp->top.lanes);
+    count_issues(counts, count, count * lanes);
+    counts->flops += flops * lanes;
+    warp_jump(warp, op);
+    return op - 1;
+}
+
+void SIMD_NAME(rehearse_warp)(Take *take, bool is_due) {
+    Runner *runner = take->runner;
+    Warp *warp = take->warp;
+    const Op *ops = runner->launch->code->ops;
+    const uint32_t *full = take->start + RECORDING_WORDS;
+    // The result of a pending atomic is not yet in its register.
+    bool may_lack_values = runner->pending->has_atomics;
+    for (; warp->state == WARP_RUNNING && take->end < full; is_due = false) {
+        const Op *op = warp->top.pc;
+        if (may_lack_values && scoreboard_latest(warp->slot, op, 0) / 2 == NOT_YET_KNOWN)
+            break;
+        if (op->only_computes && !may_lack_values) {
+            op = compute_all(&runner->counts, warp, op);
+        } else if (op->reads_clock && !is_due) {
+            break;
+        } else if (op_touches_memory(op)) {
+            LaneMask active = warp->top.lanes, acting = acting_lanes(runner, warp, op, active);
+            size_t pending = runner->pending->list.count;
+            Permit permit = acting ? do_access_early(take, op, acting, is_due) : ANY_TIME;
+            if (permit == ON_TIME && !is_due)
+                break;
+            count_issues(&runner->counts, 1, count_lanes(active));
+            if (permit == FAILED || !acting)
+                cue_demand(take->end)->size = (DemandSize){0};
+            if (permit != FAILED)
+                warp_jump(warp, op + 1);
+            if (!is_usual(cue_demand(take->end)->size)) {
+                take->end = cue_access(take->end, ops, op, warp);
+                // The timing model has yet to mark its register, and may need its addresses.
+                if (op->kind != KIND_STORE && runner->pending->list.count > pending)
+                    break;
+                continue;
+            }
+        } else {
+            LaneMask active = warp->top.lanes, acting = acting_lanes(runner, warp, op, active);
+            count_issues(&runner->counts, 1, count_lanes(active));
+            if (op->arguments && acting)
+                take_fail(take, CAUTION_IRREVOCABLE);
+            else if (!acting || execute(runner, warp, op, acting))
+                warp_jump(warp, op + 1);
+            if (warp->state == WARP_FAULTED)
+                take_fail(take, CAUTION_STOPS);
+        }
+        if (warp->top.pc != op + 1 || warp->state != WARP_RUNNING)
+            take->end = cue_move(take->end, ops, op, warp);
+    }
+    if (warp->state != WARP_RUNNING)
+        block_warp_stopped(warp);
+}
