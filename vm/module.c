@@ -2,6 +2,7 @@
 #include "support/arith.h"
 #include "vm/state.h"
 #include "vm/timing/costs.h"
+#include "vm/timing/waits.h"
 
 static bool takes_memory(const Variable *variable) {
     return variable->space == SPACE_GLOBAL && variable->bytes > 0;
@@ -108,8 +109,11 @@ Module *device_load(Device *device, const Program *program, Shortage *shortage) 
     for (size_t i = 0; i < code_op_count(module->code); i++)
         module->code->ops[i].execute = executor_of(&module->code->ops[i]);
     costs_assign(module->code, &device->machine);
-    if (device->fastpath)
+    waits_assign(pool, module->code);
+    if (device->fastpath) {
         BUILD_OF(fastpath_bind, device->level)(module->code);
+        rehearsal_bind(module->code);
+    }
     VEC_PUSH(device->pool, &device->modules, module);
     device_map(device, module);
     return module;

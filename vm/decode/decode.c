@@ -127,28 +127,13 @@ static OpKind kind_of(const Instruction *instruction) {
                                                                               : KIND_COMPUTE;
 }
 
-// Lists each register that the instruction names, once.
-static void list_awaited(Decoder *decoder, Op *op) {
-    uint16_t entries[MAX_REGISTERS + 1];
-    bool listed[MAX_REGISTERS + 2] = {false};
-    size_t count = 0;
-    for (size_t i = 0; i < instruction_operand_count(op->instruction); i++) {
-        const Operand *operand = instruction_operand(op->instruction, i);
-        op->reads_clock |= operand->kind == OPERAND_SPECIAL && operand->index == SPECIAL_CLOCK;
-        for (unsigned word = 0; operand->kind == OPERAND_REGISTER && word < operand->words;
-             word++) {
-            unsigned entry = scoreboard_entry(operand->index + word);
-            if (!listed[entry])
-                entries[count++] = (uint16_t)entry;
-            listed[entry] = true;
-        }
+static bool reads_clock(const Instruction *instruction) {
+    for (size_t i = 0; i < instruction_operand_count(instruction); i++) {
+        const Operand *operand = instruction_operand(instruction, i);
+        if (operand->kind == OPERAND_SPECIAL && operand->index == SPECIAL_CLOCK)
+            return true;
     }
-    memcpy(op->awaited, entries, min_u64(count, USUAL_AWAITED) * sizeof *entries);
-    if (count > USUAL_AWAITED) {
-        op->more_awaited_count = (uint16_t)(count - USUAL_AWAITED);
-        op->more_awaited = pool_copy(decoder->pool, entries + USUAL_AWAITED,
-                                     op->more_awaited_count * sizeof *entries);
-    }
+    return false;
 }
 
 static void decode_address(const Decoder *decoder, Op *op) {
@@ -205,7 +190,7 @@ static void decode_instruction(Decoder *decoder, Op *op) {
     op->flops = (uint16_t)instruction_flops(instruction);
     op->access_bytes = (uint8_t)instruction_access_bytes(instruction);
     decode_operands(decoder, op);
-    list_awaited(decoder, op);
+    op->reads_clock = reads_clock(instruction);
 
     // No guard is the same as a negated guard of zero.
     bool guarded = instruction->operands[SLOT_GUARD].kind != OPERAND_NONE;

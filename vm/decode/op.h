@@ -30,7 +30,7 @@ typedef enum {
 // Which of the timing model's rules an instruction follows.
 typedef enum { TIMED_ARITHMETIC, TIMED_SHUFFLE, TIMED_ACCESS, TIMED_CONTROL, TIMED_SERIAL } TimedAs;
 
-enum { USUAL_AWAITED = 4 };
+enum { USUAL_AWAITED = 2 };
 
 // For vm/fastpath/ alone: how a team of warps does an instruction together. See values.h there.
 typedef struct Values Values;
@@ -80,7 +80,7 @@ struct Op {
     // For the timing model. Registers go by their scoreboard_entry; 0 stands for none.
     uint32_t busy,
         latency; // The cycles until its unit is free again, and until its result is there.
-    uint16_t awaited[USUAL_AWAITED]; // The registers that it names. Few have `more_awaited`.
+    uint16_t awaited[USUAL_AWAITED]; // Those that it may wait for. Few have `more_awaited`.
     uint16_t more_awaited_count;
     uint16_t result; // The first register that it writes.
     uint8_t result_words;
@@ -157,7 +157,7 @@ typedef struct {
     bool prints;       // It has a print instruction.
 } Code;
 
-// This leaves `execute` for the model to choose, and the costs for costs_assign.
+// This leaves `execute` for the model to choose, and its costs and waits for vm/timing/.
 Code *code_decode(Pool *pool, const Program *program, SimdLevel level);
 // Fills in the arguments and the shape of a launch.
 void code_bind_launch(const Code *code, const Launch *launch);

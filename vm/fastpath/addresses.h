@@ -40,38 +40,38 @@ ALWAYS_INLINE Addresses form_addresses(const RowTable *tables, AddressForm form,
     return addresses;
 }
 
-// The bits that are set in (value << shift) + addend, for one word of an operand in any lane of
-// the warps. As a number, that is no less than any of them.
-ALWAYS_INLINE VectorU32 bits_in(const RowTable *tables, unsigned count, RowRef operand,
-                                unsigned word, unsigned shift, uint32_t addend) {
+// The bits that are set in (value << shift) + addend, for one word of an operand in any of those
+// lanes. As a number, that is no less than any of them.
+ALWAYS_INLINE VectorU32 bits_in(const RowTable *rows, LaneMask lanes, RowRef operand, unsigned word,
+                                unsigned shift, uint32_t addend) {
+    const Row *row = row_at(rows, operand) + word;
     VectorU32 bits = {0};
     if (same_in_all_lanes(operand))
-        return bits + ((row_at(tables, operand)[word].lane[0] << shift) + addend);
-    for (unsigned i = 0; i < count; i++)
-        FOR_EACH_VECTOR (at)
-            bits |= (vector_load(&row_at(&tables[i], operand)[word].lane[at]) << shift) + addend;
+        return bits + ((row->lane[0] << shift) + addend);
+    FOR_EACH_VECTOR (at)
+        bits |= ((vector_load(&row->lane[at]) << shift) + addend) & vector_from_mask(lanes, at);
     return bits;
 }
 
-// A quick test that no address of an access with .a64 passes 32 bits, in any lane of some warps of
-// one block. It bounds each part of the sum from above, so it fails on a negative base or index.
-ALWAYS_INLINE bool surely_within_32_bits(const RowTable *tables, unsigned count, const Op *op) {
+// A quick test that no address of an access with .a64 passes 32 bits, in any of those lanes.
+// It bounds each part of the sum from above, so it fails on a negative base or index.
+ALWAYS_INLINE bool surely_within_32_bits(const RowTable *rows, LaneMask lanes, const Op *op) {
     const Instruction *instruction = op->instruction;
     const A64 a64 = instruction->a64;
-    VectorU32 base = bits_in(tables, count, op->base, 0, 0, 0);
+    VectorU32 base = bits_in(rows, lanes, op->base, 0, 0, 0);
     VectorU32 index = a64.index_shift || a64.index_addend
-                          ? bits_in(tables, count, op->scaled, 0, a64.index_shift, a64.index_addend)
-                          : bits_in(tables, count, op->scaled, 0, 0, 0);
+                          ? bits_in(rows, lanes, op->scaled, 0, a64.index_shift, a64.index_addend)
+                          : bits_in(rows, lanes, op->scaled, 0, 0, 0);
     VectorU32 doubts = index >> (31 - instruction->scale_shift);
     if (instruction->operands[SLOT_BASE].words == 2)
-        doubts |= bits_in(tables, count, op->base, 1, 0, 0);
+        doubts |= bits_in(rows, lanes, op->base, 1, 0, 0);
     if (instruction->operands[SLOT_INDEX].words == 2)
-        doubts |= bits_in(tables, count, op->scaled, 1, 0, 0);
+        doubts |= bits_in(rows, lanes, op->scaled, 1, 0, 0);
     if (a64_is_signed(a64, SLOT_BASE))
         doubts |= base >> 31;
     uint64_t offset = op->a64_offset;
     if ((int64_t)offset < 0) { // It must not take the base below zero.
-        doubts |= bits_in(tables, count, op->base, 0, 0, (uint32_t)offset) >> 31;
+        doubts |= bits_in(rows, lanes, op->base, 0, 0, (uint32_t)offset) >> 31;
         offset = 0;
     }
     // A quarter of the sum, rounded up, cannot overflow.

@@ -12,7 +12,7 @@ ALWAYS_INLINE bool repeats(const Pattern *pattern, uint64_t shape, const Address
 
 // Patterns know only the low words of addresses, so they serve only if that is all there is.
 ALWAYS_INLINE bool passes_32_bits(const Warp *warp, const Op *op, LaneMask acting) {
-    if (!op->instruction->a64.is_on || surely_within_32_bits(&warp->rows, 1, op))
+    if (!op->instruction->a64.is_on || surely_within_32_bits(&warp->rows, acting, op))
         return false;
     uint64_t bits = 0;
     FOR_EACH_LANE (lane, acting)

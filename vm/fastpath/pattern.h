@@ -39,6 +39,7 @@ typedef struct {
     uint8_t stripe_count;   // 0 until a rehearsal needs them.
     DemandSize demand;      // In a timed run.
     uint32_t region;        // Of global memory, if that is its space.
+    int32_t low, high;      // The lowest offset and the highest.
     int32_t group_low[4];   // The lowest offset in each host vector of lanes.
     _Alignas(64) Row picks; // If it is compact, which of its group's words each lane wants.
     LineUse lines[WARP_LANES];

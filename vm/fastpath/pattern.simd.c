@@ -23,7 +23,8 @@ static void find_extent(Pattern *pattern, Sample *sample) {
         bits |= offset;
         out_of_step |= offset ^ lane * bytes;
     }
-    sample->low = low;
+    sample->low = pattern->low = low;
+    pattern->high = high;
     sample->end = (int64_t)high + bytes;
     sample->offset_bits = bits;
     access->span = low == 0 && sample->end <= UINT16_MAX ? (uint16_t)sample->end : 0;

@@ -30,6 +30,8 @@ static inline size_t fetch_ready_slots(const Turn *turn, const WarpSlot *slots[M
     for (uint32_t i = 0; i < sm->scheduler_count; i++) {
         const Scheduler *scheduler = &sm->schedulers[i];
         for (Unit unit = 0; unit < UNIT_COUNT; unit++) {
+            if (scheduler->queues[unit].end)
+                touch(scheduler->queues[unit].end);
             if (RANK_CYCLE(scheduler->first[unit]) >= turn->until)
                 continue;
             for (const Rank *at = scheduler->queues[unit].head;

@@ -1,4 +1,5 @@
 // Takes each block of a launch through its rehearsal, and keeps the recordings of its warps.
+#include "vm/fastpath/liveness.h"
 #include "vm/fastpath/stage.h"
 
 // With fewer warps than this, a launch's registers stay in the host's cache anyway.
@@ -18,6 +19,18 @@ typedef struct {
     void **storage;
     SharedClaims **claims;
 } Stage;
+
+void rehearsal_bind(Code *code) {
+    for (Op *op = code->ops; op < code->ops + code_op_count(code); op++) {
+        if (op->kind != KIND_ATOMIC || op->polls || type_table[op->instruction->type].is_float)
+            continue;
+        RowSet result = {0};
+        for (unsigned word = 0; word < op->result_words; word++)
+            row_set_add(&result, op->d.offset / sizeof(Row) + word);
+        RowSet live = live_rows(code, op + 1, result);
+        op->commutes = memcmp(&live, &(RowSet){0}, sizeof live) == 0;
+    }
+}
 
 Rehearsal *rehearsal_new(Pool *pool, const LaunchState *launch, const Fastpath *fastpath,
                          Cautions cautions) {

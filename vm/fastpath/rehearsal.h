@@ -5,10 +5,11 @@
 // block starts it is run ahead, a warp at a time from barrier to barrier, and what the timing model
 // will need is recorded (recording.h). The model then issues from the recording, by the same rules.
 //
-// An instruction that does depend on time, such as an atomic, is done "on time": its warp's
-// rehearsal stops there, and goes on when it issues. A race would make a load or a store depend on
-// time too, so claims.h looks out for those. If it finds one, or the launch faults or reaches a
-// limit, the device goes back to the start of the launch and runs it with more caution.
+// An instruction that does depend on time, such as an atomic whose result is used, is done "on
+// time": its warp's rehearsal stops there, and goes on when it issues. A race would make a load or
+// a store depend on time too, so claims.h looks out for those. If it finds one, or the launch
+// faults or reaches a limit, the device goes back to the start of the launch and runs it with more
+// caution.
 #ifndef VM_FASTPATH_REHEARSAL_H
 #define VM_FASTPATH_REHEARSAL_H
 
@@ -27,6 +28,9 @@ enum {
 typedef uint8_t Cautions;
 
 typedef struct Rehearsal Rehearsal;
+
+// Finds the atomics that commute, once for each module.
+void rehearsal_bind(Code *code);
 
 // NULL if the launch cannot be rehearsed, or is too small to gain by it. Nobody may be watching.
 Rehearsal *rehearsal_new(Pool *pool, const LaunchState *launch, const Fastpath *fastpath,
