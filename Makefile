@@ -46,7 +46,7 @@ TOOL_OBJECTS := $(call objects,tools)
 ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 PROJECT_CPPFLAGS += -DSIMT_HAVE_AVX2
 LIB_OBJECTS += $(foreach level,avx2 avx512, \
-    $(patsubst %.c,$(BUILD)/obj/%.$(level).o,$(call find,vm,*.simd.c)))
+    $(patsubst %.c,$(BUILD)/obj/%.$(level).o,$(call find,$(LIB_FOLDERS),*.simd.c)))
 endif
 AVX2_FLAGS := -mavx2 -mfma -mf16c -mbmi -mbmi2 -mpopcnt
 # Given AVX-512, gcc would move scalar arithmetic into vector registers, where it is slower.

@@ -15,6 +15,7 @@
 #include "analysis/checker/order.h"
 #include "analysis/checker/runner.h"
 #include "analysis/checker/screen.h"
+#include "analysis/checker/skim.h"
 #include "vm/inspect.h"
 
 // What a launch may spend on keeping more accesses than usual, before it has earned any more.
@@ -152,9 +153,8 @@ static void check_issue(void *context, const Issue *issue) {
     runner_check_issue(*check_of(context, issue->warp->block), issue);
 }
 
-static bool skim(void *context, const Op *op, Warp *const *warps, const LaneMask *active,
-                 unsigned count) {
-    return runner_check_skims(*check_of(context, warps[0]->block), op, warps, active, count);
+static unsigned skim(void *context, const Skim *skimmed) {
+    return runner_check_skims(*check_of(context, skimmed->warps->block), skimmed);
 }
 
 static void collect_global_events(LaunchCheck *launch) {

@@ -71,6 +71,7 @@ static void mark_speculated(Pool *pool, const Program *program, ProgramFacts *fa
             !(is_shared || (uses[place->index].is_stored && load->vector_shift == 0)))
             continue;
         facts->instructions[load - program->code.items].may_be_speculated = true;
+        facts->instructions[load - program->code.items].is_plain_access = false;
         facts->speculates_globals |= !is_shared;
     }
     pool_free(uses);
@@ -115,6 +116,8 @@ static InstructionFacts facts_of(const Program *program, const Op *op, bool foll
             facts.read[facts.read_count++] = (uint8_t)row;
         }
     }
+    facts.is_plain_access = instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE ||
+                            op->kind == KIND_ATOMIC;
     facts.divides_quietly =
         instruction->opcode == OP_DIV_QUIET || instruction->opcode == OP_REM_QUIET;
     facts.is_simple &= !facts.names_array && !facts.divides_quietly;
@@ -171,7 +174,7 @@ ProgramFacts program_facts(Pool *pool, const Code *code) {
     pool_free(named_by);
     for (uint32_t i = 0; i < program->local_uses.count; i++) {
         InstructionFacts *facts = &all[program->local_uses.items[i].at];
-        facts->is_simple = false;
+        facts->is_simple = facts->is_plain_access = false;
         facts->names_array = true;
         facts->local_use = 1 + i;
     }

@@ -18,6 +18,7 @@ typedef struct {
     bool crosses;
     bool divides_quietly;      // So its result may be unset even if its sources are not.
     bool is_simple;            // It needs no check if its registers are set and hold no pointers.
+    bool is_plain_access;      // It is an access with no rules of its own.
     bool makes_frame;          // It takes from sp, in a function with named registers.
     bool names_array;          // It takes the address of one whose bounds are checked.
     bool lacks_result;         // It is a ret with named registers and no value.

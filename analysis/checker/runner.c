@@ -9,6 +9,7 @@
 #include "analysis/checker/order.h"
 #include "analysis/checker/race.h"
 #include "analysis/checker/screen.h"
+#include "analysis/checker/skim.h"
 #include "analysis/checker/speculation.h"
 #include "analysis/checker/unset.h"
 #include "analysis/checker/wording.h"
@@ -206,18 +207,6 @@ static inline bool is_routine(const WarpCheck *warp, const InstructionFacts *fac
              ((warp->pointers | warp->held_rows) & facts->rows) | warp->at_warp_barrier);
 }
 
-static inline void set_result(WarpCheck *warp, const InstructionFacts *facts, LaneMask acting) {
-    if (!(warp->maybe_unset & facts->rows))
-        return;
-    unset_clear_rows(warp, facts, acting);
-    unset_review_result(warp, facts);
-}
-
-static inline void advance_time(RunnerCheck *check, unsigned count) {
-    LaunchCheck *launch = check->launch;
-    check->time = launch->in_order ? (launch->time += count) - 1 : check->time + count;
-}
-
 void runner_check_issue(RunnerCheck *check, const Issue *issue) {
     advance_time(check, 1);
     WarpCheck *warp = &check->blocks.items[issue->warp->block->place]->warps[issue->warp->index];
@@ -226,27 +215,4 @@ void runner_check_issue(RunnerCheck *check, const Issue *issue) {
         set_result(warp, facts, issue->acting);
     else
         check_fully(check, issue, warp, facts);
-}
-
-bool runner_check_skims(RunnerCheck *check, const Op *op, Warp *const *warps,
-                        const LaneMask *active, unsigned count) {
-    const InstructionFacts *facts = &check->facts[op->index];
-    if (!facts->is_simple || check->launch->checks_calls)
-        return false;
-    WarpCheck *checks = check->blocks.items[warps[0]->block->place]->warps;
-    uint64_t maybe_unset = 0;
-    for (unsigned i = 0; i < count; i++) {
-        const WarpCheck *warp = &checks[warps[i]->index];
-        if (!is_routine(warp, facts))
-            return false;
-        maybe_unset |= warp->maybe_unset;
-    }
-    if (maybe_unset & facts->rows) {
-        if (op->instruction->operands[SLOT_GUARD].kind != OPERAND_NONE)
-            return false; // Only its guard can tell which lanes it sets.
-        for (unsigned i = 0; i < count; i++)
-            set_result(&checks[warps[i]->index], facts, active[i]);
-    }
-    advance_time(check, count);
-    return true;
 }

@@ -9,8 +9,5 @@ void runner_check_block(RunnerCheck *check, const Block *starting);
 void runner_check_barrier(RunnerCheck *check, const Block *passing);
 void runner_check_meeting(RunnerCheck *check, const Meeting *meeting);
 void runner_check_issue(RunnerCheck *check, const Issue *issue);
-// As an observer's `skims`.
-bool runner_check_skims(RunnerCheck *check, const Op *op, Warp *const *warps,
-                        const LaneMask *active, unsigned count);
 
 #endif

@@ -105,20 +105,22 @@ static inline Range range_of(const Access *access, LaneMask lanes) {
     return (Range){low, high + access->bytes - 1};
 }
 
+bool screen_range(RunnerCheck *check, BlockCheck *block, Touch touch, unsigned index, Range range) {
+    const bool is_shared = range.low >= ADDRESS_SHARED;
+    widen(is_shared ? block->shared_ranges : &check->global_ranges, touch, index, range);
+    return (is_shared ? &check->shared_trust : &check->global_trust)->trusted.of[touch] >> index &
+           1;
+}
+
 void screen_access(RunnerCheck *check, const Access *access, AccessKind kind) {
     Touch touch = touch_of(kind);
     unsigned index = check->facts[check->issue->op->index].range_index;
     LaneMask global = access->lanes[SPACE_GLOBAL], shared = access->lanes[SPACE_SHARED];
-    if (global) {
-        widen(&check->global_ranges, touch, index, range_of(access, global));
-        if (!(check->global_trust.trusted.of[touch] >> index & 1))
-            tags_visit_global(check, access, global, touch);
-    }
-    if (shared) {
-        widen(check->warp->block->shared_ranges, touch, index, range_of(access, shared));
-        if (!(check->shared_trust.trusted.of[touch] >> index & 1))
-            tags_visit_shared(check, access, shared, touch);
-    }
+    BlockCheck *block = check->warp->block;
+    if (global && !screen_range(check, block, touch, index, range_of(access, global)))
+        tag_visitor(check, SPACE_GLOBAL)(check, access, global, touch);
+    if (shared && !screen_range(check, block, touch, index, range_of(access, shared)))
+        tag_visitor(check, SPACE_SHARED)(check, access, shared, touch);
 }
 
 static RangeSet global_rivals(const LaunchCheck *launch) {

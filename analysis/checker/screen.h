@@ -11,6 +11,8 @@ void screen_start_launch(LaunchCheck *launch, Care care, unsigned narrowest_writ
 void screen_start_block(RunnerCheck *check, BlockCheck *block);
 void screen_pass_barrier(RunnerCheck *check, BlockCheck *block);
 void screen_access(RunnerCheck *check, const Access *access, AccessKind kind);
+// The first half of that, for an instruction with that range_index. True if its words need no tags.
+bool screen_range(RunnerCheck *check, BlockCheck *block, Touch touch, unsigned index, Range range);
 // The care that the launch has turned out to need so far. No runner may be running.
 Care screen_verdict(const LaunchCheck *launch);
 

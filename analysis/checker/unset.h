@@ -93,6 +93,10 @@ void unset_start_block(RunnerCheck *check, BlockCheck *block);
 void unset_keep_events(RunnerCheck *check, const BlockCheck *block);
 // The issuing load, store or atomic. Its operands may be unset only in the `suspect` lanes.
 void unset_access(RunnerCheck *check, LaneMask suspect);
+// Whole words of shared memory, stored from registers that are set or loaded while they are set.
+// Gives the lanes that are not so simple.
+LaneMask unset_access_shared_words(BlockCheck *block, const Access *access, LaneMask lanes,
+                                   bool stores);
 // The word that holds a byte of any space. Bits that nothing has written have no origin yet.
 Unset unset_peek(const RunnerCheck *check, unsigned lane, uint32_t address);
 void unset_poke(RunnerCheck *check, unsigned lane, uint32_t address, Unset unset);

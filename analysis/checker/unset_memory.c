@@ -252,11 +252,8 @@ static void atomic_lane(RunnerCheck *check, unsigned lane) {
         unset_poke(check, lane, address + 4 * word, unset_either(left, rest));
 }
 
-// Whole words of shared memory, stored from registers that are set or loaded while they are set.
-// Gives the lanes that are not so simple.
-static LaneMask access_shared_words(RunnerCheck *check, LaneMask lanes, bool stores) {
-    const Access *access = check->issue->access;
-    BlockCheck *block = check->warp->block;
+LaneMask unset_access_shared_words(BlockCheck *block, const Access *access, LaneMask lanes,
+                                   bool stores) {
     LaneMask hard = 0;
     size_t now_set = 0;
     for (unsigned word = 0; word < access->bytes / 4; word++) {
@@ -274,7 +271,7 @@ static LaneMask access_shared_words(RunnerCheck *check, LaneMask lanes, bool sto
     return hard;
 }
 
-// The same for words at one address of every lane's stack.
+// The same as that, for words at one address of every lane's stack.
 static LaneMask access_stack_words(RunnerCheck *check, LaneMask lanes, bool stores) {
     const Access *access = check->issue->access;
     LaneMask hard = 0;
@@ -297,9 +294,10 @@ void unset_access(RunnerCheck *check, LaneMask suspect) {
     if (hard)
         shared = access->lanes[SPACE_SHARED];
     if (shared)
-        hard |= access->bytes < 4 || kind == KIND_ATOMIC || hard
-                    ? shared
-                    : access_shared_words(check, shared, kind == KIND_STORE);
+        hard |=
+            access->bytes < 4 || kind == KIND_ATOMIC || hard
+                ? shared
+                : unset_access_shared_words(check->warp->block, access, shared, kind == KIND_STORE);
     if (local)
         hard |= access->bytes < 4 || kind == KIND_ATOMIC || !access->uniform
                     ? local

@@ -36,13 +36,8 @@ enum { USUAL_AWAITED = 2 };
 typedef struct Values Values;
 typedef struct TeamMask TeamMask;
 typedef void TeamComputer(Values *values, const Op *op, const TeamMask *acting);
-// False if it has done nothing, and leaves the access to the executor. It cannot fault.
-typedef bool TeamAccessor(Runner *runner, Values *values, const Op *op, const TeamMask *acting);
 typedef struct {
-    union {
-        TeamComputer *compute; // NULL for ordinary arithmetic on words.
-        TeamAccessor *access;
-    };
+    TeamComputer *compute; // NULL for ordinary arithmetic on words.
     ScalarFunction *scalar;
     TestFunction *test;
     uint8_t route, rule;   // A Route, and an OffsetRule.

@@ -36,6 +36,21 @@ typedef struct {
     unsigned length;
 } Tally;
 
+// An instruction that some warps of one block of a fast run are about to issue, in order of warp.
+typedef struct {
+    const Op *op;
+    unsigned
+        length; // If this is more than 1, they then issue those after it, and all only compute.
+    const Warp *warps;
+    uint32_t members;                // A bit for each of those that issues it,
+    const LaneMask *active, *acting; // and for each of those, its lanes as an Issue has them.
+    // If it is an access in which any lane acts, they are all in one global or in shared memory.
+    // They are within `span` bytes from `lowest`, each at its place from there. With no `places`,
+    // they are all at `lowest`.
+    uint32_t lowest, span;
+    const Row *places;
+} Skim;
+
 // Any call may be NULL. As a rule they are made on the thread that called device_run.
 typedef struct {
     void *context;
@@ -57,11 +72,10 @@ typedef struct {
     // In a fast run that nothing else watches, this is called instead of `stops`, `issue` and
     // `barrier`, which is much quicker.
     void (*tally)(void *context, const Tally *tally);
-    // In a fast run that nothing else watches, and with no `stops`, this is asked first about any
-    // arithmetic or branch that several warps of a block are about to issue, in that order. It must
-    // not look at their registers or pcs. If it gives true, `issue` is not called for them.
-    bool (*skims)(void *context, const Op *op, Warp *const *warps, const LaneMask *active,
-                  unsigned count);
+    // In a fast run that nothing else watches, and with no `stops` or `atomic`, this may be asked
+    // first. It must not look at the warps' registers or pcs. It gives how many of the instructions
+    // need no call of `issue`.
+    unsigned (*skims)(void *context, const Skim *skim);
     // When an atomic takes effect, which for a global one in a timed run is at the next
     // multiple of sync_cycles. Atomics on one word come in the order in which they happen.
     void (*atomic)(void *context, const Warp *warp, const Op *op, const Access *access);

@@ -138,7 +138,7 @@ ALWAYS_INLINE Round issue_together(Runner *runner, const Batch *batch, const Tea
     Values *values = batch->values;
     Route route = op->team.route;
     if (route == ROUTE_ACCESS) {
-        if (op->team.access(runner, values, op, acting))
+        if (SIMD_NAME(access_together)(runner, values, op, acting))
             return whole;
     } else if (route == ROUTE_BARRIER && pass_barrier_together(runner, batch, acting)) {
         return whole;

@@ -69,8 +69,8 @@ static void bind_for_teams(const Code *code, Op *op) {
     op->team.begins_batch = op->kind == KIND_KERNEL_END || op->reads_clock || op->polls;
     if (op->team.route < ROUTE_ACCESS)
         SIMD_NAME(bind_computation)(op, code->level);
-    else if (op->team.route == ROUTE_ACCESS)
-        SIMD_NAME(bind_team_access)(op);
+    for (unsigned i = 0; op->team.route == ROUTE_ACCESS && i < 2; i++)
+        op->team.words[i] = op->instruction->operands[SLOT_BASE + i].words;
 }
 
 void SIMD_NAME(fastpath_bind)(Code *code) {

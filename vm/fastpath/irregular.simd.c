@@ -89,6 +89,28 @@ ALWAYS_INLINE unsigned cost_of_warps(const Runner *runner, const Op *op, const A
     return cost;
 }
 
+// Tells an observer how far the lanes reach.
+static bool may_go_ahead_anywhere(const Runner *runner, const Values *values, const Op *op,
+                                  const Array *array, const Row *places, WarpMask warps) {
+    _Alignas(64) Row moved[TEAM_WARPS];
+    VectorU32 highest = {0}, lowest = {0}; // The second is kept as its complement.
+    FOR_EACH_WARP (warp, warps)
+        FOR_EACH_VECTOR (at) {
+            highest = vector_max(highest, vector_load(&places[warp].lane[at]));
+            lowest = vector_max(lowest, ~vector_load(&places[warp].lane[at]));
+        }
+    uint32_t least = UINT32_MAX, most = 0;
+    for (unsigned i = 0; i < VECTOR_LANES; i++) {
+        least = ~lowest[i] < least ? ~lowest[i] : least;
+        most = highest[i] > most ? highest[i] : most;
+    }
+    FOR_EACH_WARP (warp, warps)
+        FOR_EACH_VECTOR (at)
+            vector_store(&moved[warp].lane[at], vector_load(&places[warp].lane[at]) - least);
+    return may_go_ahead(runner, values, array->address + least, most - least + op->access_bytes,
+                        moved);
+}
+
 bool SIMD_NAME(access_rows)(Runner *runner, const Values *values, const Op *op, const Parts *parts,
                             const Data *data, const TeamMask *acting) {
     const WarpMask warps = mask_warps(acting);
@@ -106,6 +128,8 @@ bool SIMD_NAME(access_rows)(Runner *runner, const Values *values, const Op *op, 
               ? find_places(op, parts, &array, BASE_VARIES, base, index, acting, places)
               : find_places(op, parts, &array, BASE_VARIES | INDEX_VARIES, base, index, acting,
                             places)))
+        return false;
+    if (values->skim && !may_go_ahead_anywhere(runner, values, op, &array, places, warps))
         return false;
     const unsigned cost = array.space == SPACE_GLOBAL
                               ? cost_of_warps(runner, op, &array, places, acting, SPACE_GLOBAL)

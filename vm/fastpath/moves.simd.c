@@ -3,6 +3,27 @@
 
 #include "vm/fastpath/gather.h"
 
+// Moves a vector of consecutive words from each of `starts`. A store of only some lanes writes the
+// others' words back as they were.
+ALWAYS_INLINE void move_runs(OpKind kind, uint8_t *memory, const int32_t *starts, size_t apart,
+                             Row *row, LaneMask lanes) {
+    FOR_EACH_VECTOR (at) {
+        uint8_t *run = memory + starts[at / VECTOR_LANES * apart];
+        void *to = kind == KIND_LOAD ? (void *)&row->lane[at] : run;
+        VectorU32 words = vector_load(kind == KIND_LOAD ? run : (void *)&row->lane[at]);
+        vector_store(to,
+                     lanes == ALL_LANES ? words : vector_merge(lanes, at, words, vector_load(to)));
+    }
+}
+
+ALWAYS_INLINE void broadcast(Row *d, const uint8_t *memory, const int32_t *starts, LaneMask lanes) {
+    VectorU32 words[ROW_VECTORS];
+    FOR_EACH_VECTOR (at)
+        words[at / VECTOR_LANES] =
+            (VectorU32){0} + read_piece(memory + starts[at / VECTOR_LANES], 4);
+    row_write(d, words, lanes);
+}
+
 // Some warps of an access.
 typedef struct {
     uint8_t *memory;

@@ -61,11 +61,44 @@ ALWAYS_INLINE void call_roll(const Batch *batch, Roll *roll) {
     }
 }
 
-ALWAYS_INLINE bool is_skimmed(const Observers *observers, const Op *op, const Roll *roll) {
+// The only observer, if it may be content to hear of all the warps at once.
+static inline const Observer *skimmer(const Observers *observers) {
     const Observer *observer = observers->list[0];
-    return (op->kind == KIND_COMPUTE || op->kind == KIND_BRANCH) && observers->count == 1 &&
-           observer->skims && !observer->stops &&
-           observer->skims(observer->context, op, roll->warps, roll->active, roll->count);
+    return observers->count == 1 && observer->skims && !observer->stops ? observer : NULL;
+}
+
+ALWAYS_INLINE Skim skim_of(const Batch *batch, unsigned length, const TeamMask *acting) {
+    return (Skim){batch->pc,
+                  length,
+                  batch->values->warps,
+                  batch->warps,
+                  batch->active.warp,
+                  .acting = acting->warp};
+}
+
+// How many of the rounds up to `most` are arithmetic that it skims.
+ALWAYS_INLINE unsigned skim_arithmetic(const Observer *observer, const Batch *batch,
+                                       uint64_t most) {
+    const uint64_t room = min_u64(most - batch->rounds, (uint64_t)(batch->high - batch->pc));
+    unsigned length = 1;
+    while (length < room && batch->pc[length].only_computes)
+        length++;
+    const Skim skim = skim_of(batch, length, &batch->active);
+    return observer->skims(observer->context, &skim);
+}
+
+// Whether it skims any other instruction. If so, an access has been done.
+ALWAYS_INLINE bool is_skimmed(Runner *runner, const Observer *observer, const Batch *batch,
+                              const TeamMask *acting) {
+    static const TeamMask none;
+    Values *values = batch->values;
+    Skim skim = skim_of(batch, 1, acting ? acting : &none);
+    if (!acting || !op_touches_memory(batch->pc))
+        return observer->skims(observer->context, &skim) > 0;
+    values->skim = &skim;
+    const bool is_done = SIMD_NAME(access_together)(runner, values, batch->pc, acting);
+    values->skim = NULL;
+    return is_done;
 }
 
 static void tally_round(const Runner *runner, const Batch *batch, const Roll *roll,
@@ -85,8 +118,10 @@ static void tally_round(const Runner *runner, const Batch *batch, const Roll *ro
 Round SIMD_NAME(run_observed)(Runner *runner, Batch *batch, uint64_t most, bool *stopped) {
     TeamTables *tables = runner->shortcuts->tables;
     const bool tallies = tallier(runner->observers);
+    const Observer *skimming = skimmer(runner->observers);
     Roll roll;
-    call_roll(batch, &roll);
+    if (tallies)
+        call_roll(batch, &roll);
     do {
         const Op *op = batch->pc, *next = op + 1;
         Round round = {batch->warps, 0};
@@ -97,19 +132,29 @@ Round SIMD_NAME(run_observed)(Runner *runner, Batch *batch, uint64_t most, bool 
             batch->pc = end;
             continue;
         }
-        if (!tallies && is_watched(runner, op) && !is_skimmed(runner->observers, op, &roll)) {
+        const unsigned skimmed =
+            skimming && op->only_computes ? skim_arithmetic(skimming, batch, most) : 0;
+        if (skimmed > 0) {
+            tables->is_settled = false;
+            batch->pc = compute_ahead(batch, batch->rounds + skimmed);
+            continue;
+        }
+        TeamMask guarded;
+        const TeamMask *acting = apply_guard(runner, batch, &guarded);
+        const bool is_told = !tallies && is_watched(runner, op);
+        if (is_told &&
+            !(skimming && !op->only_computes && is_skimmed(runner, skimming, batch, acting))) {
             if (!tables->is_settled)
                 SIMD_NAME(values_settle)(tables);
+            note_rows_written(batch->values, op->d, op->result_words, &batch->active);
             round = issue_watched(runner, batch);
             *stopped = round.issued != batch->warps;
             batch->flops += op->only_computes && !*stopped ? op->flops : 0;
         } else {
             tables->is_settled = false;
-            TeamMask guarded;
-            const TeamMask *acting = apply_guard(runner, batch, &guarded);
             if (acting && all_branch(batch, acting))
                 next = op->target;
-            else if (acting)
+            else if (acting && !(is_told && op_touches_memory(op)))
                 round = issue_together(runner, batch, acting);
             if (tallies)
                 tally_round(runner, batch, &roll, &guarded, round.issued, 1);

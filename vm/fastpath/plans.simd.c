@@ -135,18 +135,8 @@ static const Plan *find_whole_plan(const Runner *runner, const Values *values, c
     return find_plan(runner, values->tables, op, op->index + DEBTORS / 2, address, &everyone);
 }
 
-static Way way_of(const Plan *plan, const Array *array) {
-    const WarpMask first_warps = (1U << plan->requests) - 1;
-    if (plan->lanes != plan->requests * WARP_LANES || array->area)
-        return WAY_MIXED;
-    return plan->runs == first_warps         ? WAY_RUNS
-           : plan->broadcasts == first_warps ? WAY_BROADCASTS
-                                             : WAY_MIXED;
-}
-
 bool SIMD_NAME(make_shortcut)(Shortcut *shortcut, const Runner *runner, Values *values,
                               const Op *op, const Address *address, const TeamMask *lanes) {
-    enum { CACHED_BYTES = 1 << 18, FEW_ROWS_BYTES = 1 << 11 };
     static const TeamMask one_lane = {{1}};
     bool is_scalar = op->kind == KIND_LOAD && is_uniform(address) &&
                      (op->access_bytes >= 4 || !type_table[op->instruction->type].is_signed);
@@ -171,10 +161,8 @@ bool SIMD_NAME(make_shortcut)(Shortcut *shortcut, const Runner *runner, Values *
                            address->base->id,
                            address->index->id,
                            {(uint32_t)lowest, (uint32_t)length, bits, address->first & bits},
-                           array.memory,
-                           is_scalar ? WAY_SCALAR : way_of(plan, &array),
-                           is_shared,
-                           array.bytes > CACHED_BYTES && plan->span > FEW_ROWS_BYTES};
+                           array,
+                           is_scalar};
     return true;
 }
 
@@ -182,10 +170,10 @@ void SIMD_NAME(count_planned)(Counts *counts, const Runner *runner, const Shortc
                               uint32_t first, const TeamMask *acting) {
     const Op *op = shortcut->op;
     const Plan *plan = shortcut->plan;
-    const Space space = shortcut->is_shared ? SPACE_SHARED : SPACE_GLOBAL;
+    const Space space = shortcut->array.space;
     const WarpMask warps = mask_warps(acting);
     unsigned cost = 0;
-    if (shortcut->way == WAY_SCALAR)
+    if (shortcut->is_scalar)
         cost = count_lanes(warps) * plan->cost;
     else if (plan->cost == plan->requests) // A warp that cost one can cost no less.
         cost = count_lanes(warps);

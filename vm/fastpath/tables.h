@@ -49,6 +49,15 @@ typedef struct {
     Row places[TEAM_WARPS];
 } Plan;
 
+// A global, or the block's shared memory.
+typedef struct {
+    Space space;
+    uint32_t address;
+    uint64_t bytes;
+    uint8_t *memory;
+    const UndoArea *area; // NULL unless what is overwritten must be saved first.
+} Array;
+
 // The plan that an instruction last followed with about those lanes and offsets, and where it may
 // follow it again with nothing more to check.
 typedef struct {
@@ -57,9 +66,8 @@ typedef struct {
     uint32_t launch;      // As the tables had it.
     uint16_t base, index; // The ids of the address's offsets.
     ValidRange range;     // Of the first thread's address.
-    uint8_t *memory;      // The plan's lowest byte when that is `range.lowest`, in a global.
-    uint8_t way;          // A Way.
-    bool is_shared, prefetches;
+    Array array;
+    bool is_scalar; // It loads from one address. The plan is that of one lane.
 } Shortcut;
 
 enum { MOST_OFFSETS = 512, MOST_DERIVATIONS = 2048, MOST_PLANS = 1024, BUCKETS = 2048 };
@@ -70,8 +78,7 @@ typedef struct {
     unsigned offset_count, derivation_count, plan_count; // Not counting entry 0.
     uint16_t offset_buckets[BUCKETS], derivation_buckets[BUCKETS], plan_buckets[BUCKETS];
     uint16_t debts[DEBTORS];
-    uint32_t last_addresses[DEBTORS]; // By instruction, to guess its next.
-    uint32_t launch;                  // Changes with each launch, and when the tables are cleared.
+    uint32_t launch; // Changes whenever the shortcuts are to be forgotten.
     Shortcut shortcuts[SHORTCUTS];
     Offsets offsets[MOST_OFFSETS]; // Entry 0 is that of a value that is the same in every thread.
     Derivation derivations[MOST_DERIVATIONS];

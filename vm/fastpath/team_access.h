@@ -8,15 +8,6 @@
 #include "vm/memory/bank_conflicts.h"
 #include "vm/memory/coalescing.h"
 
-// A global, or the block's shared memory.
-typedef struct {
-    Space space;
-    uint32_t address;
-    uint64_t bytes;
-    uint8_t *memory;
-    const UndoArea *area; // NULL unless what is overwritten must be saved first.
-} Array;
-
 // The only one that could hold the address. It has no bytes if there is none.
 ALWAYS_INLINE Array array_near(const Runner *runner, const Values *values, const Op *op,
                                uint32_t address) {
@@ -75,38 +66,17 @@ ALWAYS_INLINE bool steps_by(const Row *places, LaneMask lanes, const int32_t *st
     return !vector_any(astray);
 }
 
-// Moves a vector of consecutive words from each of `starts`. A store of only some lanes writes the
-// others' words back as they were.
-ALWAYS_INLINE void move_runs(OpKind kind, uint8_t *memory, const int32_t *starts, size_t apart,
-                             Row *row, LaneMask lanes) {
-    FOR_EACH_VECTOR (at) {
-        uint8_t *run = memory + starts[at / VECTOR_LANES * apart];
-        void *to = kind == KIND_LOAD ? (void *)&row->lane[at] : run;
-        VectorU32 words = vector_load(kind == KIND_LOAD ? run : (void *)&row->lane[at]);
-        vector_store(to,
-                     lanes == ALL_LANES ? words : vector_merge(lanes, at, words, vector_load(to)));
-    }
-}
-
-ALWAYS_INLINE void broadcast(Row *d, const uint8_t *memory, const int32_t *starts, LaneMask lanes) {
-    VectorU32 words[ROW_VECTORS];
-    FOR_EACH_VECTOR (at)
-        words[at / VECTOR_LANES] =
-            (VectorU32){0} + read_piece(memory + starts[at / VECTOR_LANES], 4);
-    row_write(d, words, lanes);
-}
-
-// An instruction's next access is usually as far again from this one, in the next block or the next
-// trip of a loop. The host does not foresee that where it is several rows of a matrix.
-ALWAYS_INLINE void prefetch_next(const Plan *plan, const uint8_t *memory, ptrdiff_t step) {
-    if (step > -HOST_LINE_BYTES && step < HOST_LINE_BYTES)
-        return;
-    const uintptr_t next = (uintptr_t)memory + (uintptr_t)step;
-    for (const int32_t *starts = plan->starts; starts < &plan->starts[plan->requests * ROW_VECTORS];
-         starts += ROW_VECTORS)
-        UNROLLED_FOR (unsigned at = 0; at < WARP_LANES; at += HOST_LINE_BYTES / 4)
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): the guess may lie outside any array.
-            __builtin_prefetch((const void *)(next + (uintptr_t)starts[at / VECTOR_LANES]), 0, 2);
+// Asks the observer, if there is one to ask. The lanes are as a Skim has them.
+ALWAYS_INLINE bool may_go_ahead(const Runner *runner, const Values *values, uint32_t lowest,
+                                uint32_t span, const Row *places) {
+    Skim *skim = values->skim;
+    if (!skim)
+        return true;
+    skim->lowest = lowest;
+    skim->span = span;
+    skim->places = places;
+    const Observer *observer = runner->observers->list[0];
+    return observer->skims(observer->context, skim) > 0;
 }
 
 // An address as a formula: the first thread's, and the offsets of its two parts.
@@ -143,14 +113,6 @@ ALWAYS_INLINE bool is_uniform(const Address *address) {
 ALWAYS_INLINE bool is_in_stack(const Address *address) {
     return address->first - ADDRESS_SHARED_END < ADDRESS_STACK_TOP - ADDRESS_SHARED_END;
 }
-
-// How the host moves a plan's values.
-typedef enum {
-    WAY_RUNS,       // Every lane of its first so many warps acts, and they are all runs,
-    WAY_BROADCASTS, // or all broadcasts.
-    WAY_SCALAR,     // It loads from one address. The plan is that of one lane.
-    WAY_MIXED,
-} Way;
 
 #if defined(__SANITIZE_THREAD__)
 #define HAS_THREAD_SANITIZER
@@ -207,6 +169,7 @@ typedef struct {
 // nothing done, unless those are all sound and in one array.
 bool SIMD_NAME(access_rows)(Runner *runner, const Values *values, const Op *op, const Parts *parts,
                             const Data *data, const TeamMask *acting);
-TeamAccessor SIMD_NAME(access_anywhere);
+bool SIMD_NAME(access_anywhere)(Runner *runner, Values *values, const Op *op,
+                                const TeamMask *acting);
 
 #endif

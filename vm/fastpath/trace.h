@@ -96,7 +96,6 @@ typedef struct Patch {
 // An access whose address is a formula.
 typedef struct Move {
     Shortcut shortcut;
-    Array array;
     Spot spot;      // Of its plan's lowest byte.
     uint32_t first; // The first thread's address, when the trace was built.
     Lanes *lanes;

@@ -3,7 +3,7 @@
 
 bool SIMD_NAME(moves_may_overlap)(const Move *one, const Move *other) {
     const Spot *a = &one->spot, *b = &other->spot;
-    if (one->array.memory != other->array.memory)
+    if (one->shortcut.array.memory != other->shortcut.array.memory)
         return false;
     if (a->scale != b->scale || (a->scale != 0 && a->scalar != b->scalar))
         return true;
@@ -75,7 +75,7 @@ static Word add_parts(Builder *builder, const Word *base, const Word *index) {
 static void place_move(Builder *builder, Move *move, const AddressWords *words, uint32_t spare) {
     const ValidRange range = move->shortcut.range;
     const uint32_t moved = move->first - range.lowest;
-    move->spot = (Spot){move->array.memory + moved, .scalar = &move->first};
+    move->spot = (Spot){move->shortcut.array.memory + moved, .scalar = &move->first};
     limit_parts(builder, words);
     const Word *base = words->low[0], *index = words->low[1];
     if (!is_variable(base) && !is_variable(index))
@@ -107,7 +107,9 @@ static void note_written(Builder *builder, const Move *move) {
     Written *written = BUILDER_NEW(builder, Written);
     // Another host thread may see an atomic, so no load from a global may come before it.
     written->move =
-        builder->op->kind == KIND_ATOMIC && move && !move->shortcut.is_shared ? NULL : move;
+        builder->op->kind == KIND_ATOMIC && move && move->shortcut.array.space == SPACE_GLOBAL
+            ? NULL
+            : move;
     LIST_PUSH(builder->written, written);
 }
 
@@ -169,7 +171,9 @@ static void count_move(Builder *builder, Move *move) {
         LIST_PUSH(trace->uncounted, copy);
     }
     move->latest = move->spot.memory;
-    if (move->shortcut.prefetches && move->spot.scale != 0)
+    enum { CACHED_BYTES = 1 << 18, FEW_ROWS_BYTES = 1 << 11 };
+    if (move->shortcut.array.bytes > CACHED_BYTES && move->shortcut.plan->span > FEW_ROWS_BYTES &&
+        move->spot.scale != 0)
         LIST_PUSH(trace->prefetched, move);
 }
 
@@ -178,13 +182,13 @@ static bool follow_plan(Builder *builder, Move *move, const AddressWords *words)
     const Plan *plan = move->shortcut.plan;
     const WarpMask warps = mask_warps(&builder->acting->bound);
     move->first = (uint32_t)words->address.first;
-    move->array = array_near(builder->runner, builder->values, op, move->first);
     move->lanes = builder->acting;
-    const bool is_whole = has_whole_warps(move->lanes) && !move->array.area;
-    const bool is_scalar = move->shortcut.way == WAY_SCALAR;
-    const bool runs = !is_scalar && op->kind != KIND_ATOMIC && !(warps & ~plan->runs) &&
-                      (is_whole || (may_touch_idle_lanes(builder->runner, op, &move->array) &&
-                                    move->first - move->shortcut.range.lowest >= plan->underrun));
+    const bool is_whole = has_whole_warps(move->lanes) && !move->shortcut.array.area;
+    const bool is_scalar = move->shortcut.is_scalar;
+    const bool runs =
+        !is_scalar && op->kind != KIND_ATOMIC && !(warps & ~plan->runs) &&
+        (is_whole || (may_touch_idle_lanes(builder->runner, op, &move->shortcut.array) &&
+                      move->first - move->shortcut.range.lowest >= plan->underrun));
     place_move(builder, move, words, runs && !is_whole ? plan->underrun : 0);
     count_move(builder, move);
     if (is_scalar && !may_have_been_written(builder, move)) {

@@ -138,7 +138,7 @@ static void point_at_memory(Builder *builder, SourceRows *rows, const Move *move
 static ptrdiff_t row_spacing(const Node *node) {
     const Plan *plan = node->move->shortcut.plan;
     const WarpMask warps = mask_warps(&node->where->bound);
-    if (node->move->shortcut.way == WAY_SCALAR || (warps & ~plan->runs) || !(warps & 1))
+    if (node->move->shortcut.is_scalar || (warps & ~plan->runs) || !(warps & 1))
         return -1;
     const ptrdiff_t spacing = warps & 2 ? plan->starts[ROW_VECTORS] - plan->starts[0] : 0;
     FOR_EACH_WARP (warp, warps)
@@ -195,8 +195,7 @@ static void keep_held(Order *order, unsigned uses) {
 static void add_access_link(Order *order, const Node *node) {
     static const Plan one_address;
     const Plan *plan = node->move->shortcut.plan;
-    const bool is_scalar = node->move->shortcut.way == WAY_SCALAR,
-               is_whole = has_whole_warps(node->lanes);
+    const bool is_scalar = node->move->shortcut.is_scalar, is_whole = has_whole_warps(node->lanes);
     const bool broadcasts = is_scalar || !(mask_warps(&node->where->bound) & ~plan->broadcasts);
     if (row_spacing(node) >= 0 && (node->kind == NODE_LOAD || is_whole)) {
         point_at_rows_in_memory(order->builder,

@@ -125,12 +125,26 @@ __attribute__((noinline)) static bool run_single_pass(const Pass *pass, Runner *
         return true;
     case PASS_MOVE:
         SIMD_NAME(move_planned)
-        (runner, pass->op, move->shortcut.plan, &move->array, spot_now(&move->spot), &data, mask);
+        (runner, pass->op, move->shortcut.plan, &move->shortcut.array, spot_now(&move->spot), &data,
+         mask);
         return true;
     default:
         return SIMD_NAME(access_rows)(runner, values, pass->op,
                                       &(Parts){from[SOURCE_BASE], from[SOURCE_INDEX]}, &data, mask);
     }
+}
+
+// An instruction's next access is usually as far again from this one, in the next block or the next
+// trip of a loop. The host does not foresee that where it is several rows of a matrix.
+ALWAYS_INLINE void prefetch_next(const Plan *plan, const uint8_t *memory, ptrdiff_t step) {
+    if (step > -HOST_LINE_BYTES && step < HOST_LINE_BYTES)
+        return;
+    const uintptr_t next = (uintptr_t)memory + (uintptr_t)step;
+    for (const int32_t *starts = plan->starts; starts < &plan->starts[plan->requests * ROW_VECTORS];
+         starts += ROW_VECTORS)
+        UNROLLED_FOR (unsigned at = 0; at < WARP_LANES; at += HOST_LINE_BYTES / 4)
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): the guess may lie outside any array.
+            __builtin_prefetch((const void *)(next + (uintptr_t)starts[at / VECTOR_LANES]), 0, 2);
 }
 
 ALWAYS_INLINE void prepare_operands(const Trace *trace) {

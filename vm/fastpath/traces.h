@@ -26,7 +26,6 @@ enum { SITES = 4096, TEMPORARIES = 64, TRACE_BYTES = 1 << 21, BUILDER_BYTES = 1 
 // One host thread's. They hold for one launch, and for blocks in one place of it.
 typedef struct {
     uint32_t epoch; // Changes when they are all forgotten.
-    const Block *place;
     size_t used;
     Trace *latest[MOST_TEAMS];
     Site sites[MOST_TEAMS][SITES];

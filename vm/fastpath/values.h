@@ -32,6 +32,7 @@ struct Values {
     unsigned count, registers; // Of its warps, and of their ROWS_WARP.
     // The lanes that act in an access, or more if a guard that depends on data chose those.
     const TeamMask *frame;
+    Skim *skim; // Unless it is NULL, an observer must agree to the access before it is done.
     // The sectors of the latest access to one address of the stack, which had these lanes and
     // bytes.
     uint32_t stack_sectors, stack_lanes, stack_bytes;
@@ -42,8 +43,9 @@ struct Values {
 // One host thread has values for one block at a time.
 struct TeamTables {
     Block *block;     // NULL if there is none.
+    Block *place;     // That of the latest. Shortcuts and traces hold only for blocks in one place.
     bool is_numbered; // The teams' `threads` are those of this launch.
-    bool is_settled;  // No register has a known lane.
+    bool is_settled;  // No register has a stale lane.
     Values teams[MOST_TEAMS];
     Tables tables;
     Traces traces;
@@ -63,7 +65,7 @@ typedef enum {
 
 // Takes over from any other block, and gives the values of the team that has that warp.
 Values *SIMD_NAME(values_of)(TeamTables *tables, Block *block, unsigned warp);
-// Leaves every register of the block in its rows.
+// Sees that every register of the block is in its rows.
 void SIMD_NAME(values_settle)(TeamTables *tables);
 // Fills in the rows for some stale lanes of the register at that offset.
 void SIMD_NAME(value_flush)(Values *values, uint32_t offset, const TeamMask *lanes);
@@ -72,7 +74,9 @@ void SIMD_NAME(values_expose)(Values *values, const Op *op, const TeamMask *acti
 
 // These are in formulas.simd.c and team_access.simd.c.
 void SIMD_NAME(bind_computation)(Op *op, SimdLevel level);
-void SIMD_NAME(bind_team_access)(Op *op);
+// False if it has done nothing, and leaves the access to the executor. It cannot fault.
+bool SIMD_NAME(access_together)(Runner *runner, Values *values, const Op *op,
+                                const TeamMask *acting);
 // Does one instruction that computes, and any after it that only compute, short of `end`. Gives the
 // next, and adds their flops for one lane.
 const Op *SIMD_NAME(compute_run)(Values *values, const Op *op, const Op *end,

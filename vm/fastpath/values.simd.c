@@ -73,10 +73,8 @@ void SIMD_NAME(values_settle)(TeamTables *tables) {
     if (!tables->block || tables->is_settled || !tables->block->resident)
         return;
     for (Values *values = tables->teams; values < end_of_teams(tables, tables->block); values++)
-        for (unsigned i = 0; i < values->registers; i++) {
+        for (unsigned i = 0; i < values->registers; i++)
             flush_if_stale(values, row_ref(ROWS_WARP, i), &values->own[i].stale);
-            mask_fill(&values->own[i].known, 0);
-        }
     tables->is_settled = true;
 }
 
@@ -116,10 +114,11 @@ static void take_over(TeamTables *tables, Block *block, bool is_new) {
         SIMD_NAME(tables_clear)(&tables->tables);
         tables->is_numbered = false;
     }
-    tables->tables.launch += !tables->is_numbered;
-    if (!tables->is_numbered || tables->traces.place != block)
+    if (!tables->is_numbered || tables->place != block) {
+        tables->tables.launch++;
         traces_forget(&tables->traces);
-    tables->traces.place = block;
+    }
+    tables->place = block;
     const LaunchState *launch = block->launch;
     for (Values *values = tables->teams; values < end_of_teams(tables, block); values++) {
         values->warps = &block->warps[(values - tables->teams) * TEAM_WARPS];

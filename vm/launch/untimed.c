@@ -50,16 +50,6 @@ static bool take_block(Dealer *dealer, uint64_t *nth) {
     return true;
 }
 
-static void block_number(Block *block, uint64_t nth, uint32_t sm) {
-    const LaunchState *launch = block->launch;
-    block->index = launch_nth_block(launch, nth);
-    block->position = dim3_position(launch->launch->grid, block->index);
-    block->sm = sm;
-    block->barriers_passed = 0;
-    memset(block->shared, 0, launch->shared_extent);
-    launch_number_block(launch, &block->warps[0].rows, block->position, sm);
-}
-
 static uint32_t sm_of(const LaunchState *launch, uint64_t nth) {
     return (uint32_t)(nth % launch->machine->sms);
 }

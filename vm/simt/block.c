@@ -33,16 +33,20 @@ void block_start(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle) {
     block_start_warps(block, nth, sm, cycle);
 }
 
-void block_start_warps(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle) {
+void block_number(Block *block, uint64_t nth, uint32_t sm) {
     const LaunchState *launch = block->launch;
     block->index = launch_nth_block(launch, nth);
     block->position = dim3_position(launch->launch->grid, block->index);
     block->sm = sm;
-    block->resident = true;
     block->barriers_passed = 0;
     memset(block->shared, 0, launch->shared_extent);
     launch_number_block(launch, &block->warps[0].rows, block->position, sm);
+}
 
+void block_start_warps(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle) {
+    const LaunchState *launch = block->launch;
+    block_number(block, nth, sm);
+    block->resident = true;
     const Op *entry = code_entry(launch->code, launch->launch->kernel);
     Warp *last = &block->warps[launch->warps_per_block - 1];
     for (Warp *warp = block->warps; warp <= last; warp++) {

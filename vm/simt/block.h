@@ -27,6 +27,8 @@ static inline void *block_storage(const Block *block) {
 void block_start(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle);
 // The same, for a caller that sees to their registers itself.
 void block_start_warps(Block *block, uint64_t nth, uint32_t sm, uint64_t cycle);
+// The part of that which differs from block to block: its place in the grid, and its shared memory.
+void block_number(Block *block, uint64_t nth, uint32_t sm);
 
 // Call this when a warp has exited or reached the barrier. True if it was the last that the barrier
 // was waiting for.

@@ -27,6 +27,7 @@ class Writer:
         self.rng = random.Random(seed)
         self.lines = []
         self.may_fault = self.rng.random() < 0.2
+        self.is_checked = seed % 4 == 3  # It has few races, so that the screen can pass it.
         self.is_regular = self.rng.random() < 0.5  # No address depends on data, so traces are long.
 
     def emit(self, *lines):
@@ -169,7 +170,16 @@ class Writer:
                                        ("exch", "u32"))
                 choices += [f"atom.{name}{a64}.{kind} {data}, {address}, {self.word()}",
                             f"atom.cas{a64} {data}, {address}, {self.word()}, {self.word()}"]
-            self.result(guard + self.pick(*choices), data, may_guard=False)
+            line = choices[0] if self.is_checked else self.pick(*choices)
+            self.result(guard + line, data, may_guard=False)
+
+    def own_store(self):
+        """Each thread stores to a word of its own, usually between barriers."""
+        self.emit("mad r16, warpIdx, 32, laneIdx", f"xor r16, r16, {self.pick(0, 0, 1, 21)}")
+        barriers = [self.pick(*["barrier"] * 15, "nop") for _ in range(2)]
+        guard = self.guard() if self.rng.random() < 0.3 else ""
+        place = f"[{self.pick('tile', 'tile', 'r22')} + r16*4]"
+        self.emit(barriers[0], f"{guard}store {place}, {self.word()}", barriers[1])
 
     def conditional(self, label, depth):
         self.emit(f"{self.guard()}branch {label}")
@@ -208,6 +218,8 @@ class Writer:
                 self.conditional(label, depth + 1)
             elif depth < 2 and choice < 0.15:
                 self.loop(label, depth + 1)
+            elif depth == 0 and choice < 0.3 and self.is_checked:
+                self.own_store()
             elif depth == 0 and choice < 0.16:
                 self.long_loop(label)
             elif depth == 0 and choice < 0.21:
@@ -226,6 +238,10 @@ class Writer:
         self.emit(f".global u32 memory[{blocks * BYTES // 4}] = random(1)",
                   f".global u32 hashes[{blocks}]", f".shared u32 tile[{BYTES // 4}] align 16",
                   ".kernel k", "mov r0, blockIdx.x", f"mad.a64 r22, u32(r0), {BYTES}, memory")
+        if self.is_checked:
+            self.emit(*(f"mov r{number}, 1" for number in [*range(22), 24, 25, 26]
+                        if self.rng.random() < 0.97), f".shared u32 other[{self.pick(4, 64)}]")
+            self.own_store()
         for _ in range(5):
             self.fresh()
         self.statements(self.pick(5, 10, 20, 40), 0)
@@ -242,7 +258,7 @@ def run(source, cpu, *options):
         ["simt", "run", source, "--machine", "a100", "--fast", "--quiet", "--json", statistics,
          "--save", f"memory={memory}", *options],
         env={**os.environ, "SIMT_CPU": cpu}, capture_output=True, text=True)
-    if result.returncode not in (0, 3):
+    if result.returncode not in (0, 3, 5):
         sys.exit(f"{source} did not run: {result.stderr}")
     return {"output": result.stdout, "errors": result.stderr, "memory": memory.read_bytes(),
             "statistics": json.loads(statistics.read_text())["launches"]}
@@ -252,9 +268,11 @@ def main(folder, first, count):
     folder.mkdir(parents=True, exist_ok=True)
     for seed in range(first, first + count):
         source = folder / "program.s"
-        source.write_text(Writer(seed).program())
-        expected = run(source, "plain")
-        for way in ["host"], ["generic"], ["avx2", "--jobs", "3"]:
+        writer = Writer(seed)
+        source.write_text(writer.program())
+        options = ["--check", "--jobs", "1"] if writer.is_checked else []
+        expected = run(source, "plain", *options)
+        for way in ["host", *options], ["generic", *options], ["avx2", *(options or ["-j", "3"])]:
             for name, value in run(source, *way).items():
                 if value != expected[name]:
                     sys.exit(f"seed {seed}, in {source}: {' '.join(way)} differs in its {name}")
