@@ -38,6 +38,9 @@ typedef enum {
     // For these, rows[0] is the lowest byte of the plan.
     LINK_LOAD_RUNS,
     LINK_LOAD_BROADCASTS,
+    LINK_LOAD_WINDOWS,
+    LINK_GATHER,
+    LINK_SCATTER, // The lanes of the mask.
     LINK_STORE_RUNS,
     LINK_STORE_LANES, // Those of the mask. It writes the words of the others back as they were.
     LINK_KINDS

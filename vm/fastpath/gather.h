@@ -50,19 +50,6 @@ ALWAYS_INLINE void store_half(uint8_t *to, __m128i words, unsigned bytes) {
     else
         _mm_storeu_si128((__m128i *)to, words);
 }
-
-// The word or less that each of a vector's lanes wants of the 64 bytes from `start` on.
-ALWAYS_INLINE VectorU32 pick(const uint8_t *memory, uint32_t start, const uint32_t *places,
-                             unsigned bytes) {
-    const VectorU32 inside = vector_load(places) - start;
-    const __m256i picks = (__m256i)(inside / 4);
-    const VectorU32 low =
-        (VectorU32)_mm256_permutevar8x32_epi32((__m256i)vector_load(memory + start), picks);
-    const VectorU32 high =
-        (VectorU32)_mm256_permutevar8x32_epi32((__m256i)vector_load(memory + start + 32), picks);
-    const VectorU32 words = vector_select(inside << 26, high, low);
-    return bytes == 4 ? words : words >> inside % 4 * 8 & ((1U << 8 * bytes % 32) - 1);
-}
 #endif
 
 // Each word of a vector's lanes. This is quicker than the gather instruction of many hosts.
@@ -86,6 +73,25 @@ ALWAYS_INLINE void gather_vector(VectorU32 words[4], const uint8_t *memory, cons
         words[n / 4] = (VectorU32){PIECE(0), PIECE(1), PIECE(2), PIECE(3)};
 #endif
 #undef PIECE
+}
+
+// The word or less that each of a vector's lanes wants of the 64 bytes from `start` on.
+ALWAYS_INLINE VectorU32 pick(const uint8_t *memory, UNUSED uint32_t start, const uint32_t *places,
+                             unsigned bytes) {
+#if VECTOR_LANES == 8
+    const VectorU32 inside = vector_load(places) - start;
+    const __m256i picks = (__m256i)(inside / 4);
+    const VectorU32 low =
+        (VectorU32)_mm256_permutevar8x32_epi32((__m256i)vector_load(memory + start), picks);
+    const VectorU32 high =
+        (VectorU32)_mm256_permutevar8x32_epi32((__m256i)vector_load(memory + start + 32), picks);
+    const VectorU32 words = vector_select(inside << 26, high, low);
+    return bytes == 4 ? words : words >> inside % 4 * 8 & ((1U << 8 * bytes % 32) - 1);
+#else
+    VectorU32 words[4];
+    gather_vector(words, memory, places, bytes);
+    return words[0];
+#endif
 }
 
 ALWAYS_INLINE void write_vector(Row *d, unsigned first, VectorU32 words, LaneMask lanes) {

@@ -2,11 +2,13 @@
 // host's vectors, with no search for a pattern.
 #include "vm/fastpath/team_access.h"
 
+#include "vm/fastpath/squeeze.h"
+
 // The part of an array that is looked at: up to 1 GiB, with an address well inside.
 ALWAYS_INLINE Array window_on(Array array, uint32_t address) {
     enum { REACH = 1 << 29 };
     uint32_t before = address - array.address;
-    if (before > REACH && before < array.bytes) {
+    if (before > REACH && before < array.bytes && array.memory) {
         array.address += before - REACH;
         array.memory += before - REACH;
         array.bytes -= before - REACH;
@@ -111,24 +113,73 @@ static bool may_go_ahead_anywhere(const Runner *runner, const Values *values, co
                         moved);
 }
 
+// Finds the array of the first acting lane, and the place of each lane in it.
+static bool find_array(const Runner *runner, const Values *values, const Op *op, const Parts *parts,
+                       const TeamMask *acting, Array *array, Row places[TEAM_WARPS]) {
+    const unsigned warp = lowest_lane(mask_warps(acting)), lane = lowest_lane(acting->warp[warp]);
+    const uint32_t base = in_warp(parts->base, warp)->lane[lane],
+                   index = in_warp(parts->index, warp)->lane[lane];
+    const uint32_t first = base + (index << op->scale_shift) + op->offset;
+    *array = window_on(array_near(runner, values, op, first), first);
+    if (!is_one_word(parts->base, op->team.words[0], acting) ||
+        !is_one_word(parts->index, op->team.words[1], acting))
+        return false;
+    return parts->base.stride == 0
+               ? find_places(op, parts, array, INDEX_VARIES, base, index, acting, places)
+           : parts->index.stride == 0
+               ? find_places(op, parts, array, BASE_VARIES, base, index, acting, places)
+               : find_places(op, parts, array, BASE_VARIES | INDEX_VARIES, base, index, acting,
+                             places);
+}
+
+// False, with nothing done, unless the lanes are all in one global, which is not too large.
+static bool access_squeezed(Runner *runner, const Values *values, const Op *op, const Parts *parts,
+                            const Data *data, const TeamMask *acting) {
+    enum { LARGEST = 1 << 28, APART = LARGEST + 1021 * SECTOR_BYTES };
+    Squeeze squeeze;
+    plan_squeeze(&squeeze, acting);
+    _Alignas(64) Row base[TEAM_WARPS][2], index[TEAM_WARPS][2], places[TEAM_WARPS];
+    const Parts squeezed = {squeeze_operand(&squeeze, parts->base, op->team.words[0], base),
+                            squeeze_operand(&squeeze, parts->index, op->team.words[1], index)};
+    Array array;
+    if (!find_array(runner, values, op, &squeezed, &squeeze.lanes, &array, places) ||
+        array.space != SPACE_GLOBAL || array.bytes > LARGEST)
+        return false;
+    _Alignas(64) Row d[TEAM_WARPS][2];
+    const Data moved = {{data->d.first ? *d : NULL, sizeof *d},
+                        squeeze_operand(&squeeze, data->a, (op->access_bytes + 3U) / 4, base),
+                        squeeze_operand(&squeeze, data->b, 1, index)};
+    SIMD_NAME(move_lanes)
+    (runner, op, &array, array.memory, places, &moved, &squeeze.lanes, (1U << squeeze.rows) - 1);
+    unsigned sectors = 0;
+    for (unsigned row = 0; row < squeeze.rows; row++) {
+        // Each warp is given its own copy of the array, so that no two seem to share a sector.
+        FOR_EACH_VECTOR (at)
+            vector_store(&places[row].lane[at],
+                         vector_load(&places[row].lane[at]) +
+                             vector_load(&squeeze.threads[row].lane[at]) / WARP_LANES * APART);
+        sectors += cost_of(runner, op, SPACE_GLOBAL, array.address % SECTOR_BYTES, &places[row],
+                           squeeze.lanes.warp[row]);
+    }
+    copy_squeezed(&squeeze, data->d, data->d.first ? op->result_words : 0, d, true);
+    count(&runner->counts, op, op->kind, SPACE_GLOBAL, count_lanes(mask_warps(acting)),
+          mask_count(acting), sectors);
+    return true;
+}
+
 bool SIMD_NAME(access_rows)(Runner *runner, const Values *values, const Op *op, const Parts *parts,
                             const Data *data, const TeamMask *acting) {
+    if (is_worth_squeezing(acting) && op->instruction->a64.is_on && op->access_bytes <= 8 &&
+        !values->skim && access_squeezed(runner, values, op, parts, data, acting))
+        return true;
     const WarpMask warps = mask_warps(acting);
-    const unsigned first_warp = lowest_lane(warps), lane = lowest_lane(acting->warp[first_warp]);
-    const uint32_t base = in_warp(parts->base, first_warp)->lane[lane],
-                   index = in_warp(parts->index, first_warp)->lane[lane];
-    const uint32_t first = base + (index << op->scale_shift) + op->offset;
-    const Array array = window_on(array_near(runner, values, op, first), first);
+    Array array;
     _Alignas(64) Row places[TEAM_WARPS];
-    if (!is_one_word(parts->base, op->team.words[0], acting) ||
-        !is_one_word(parts->index, op->team.words[1], acting) ||
-        !(parts->base.stride == 0
-              ? find_places(op, parts, &array, INDEX_VARIES, base, index, acting, places)
-          : parts->index.stride == 0
-              ? find_places(op, parts, &array, BASE_VARIES, base, index, acting, places)
-              : find_places(op, parts, &array, BASE_VARIES | INDEX_VARIES, base, index, acting,
-                            places)))
+    if (!find_array(runner, values, op, parts, acting, &array, places))
         return false;
+    if (array.space == SPACE_LOCAL)
+        return !values->skim &&
+               SIMD_NAME(access_stacks)(runner, values, op, array.address, places, data, acting);
     if (values->skim && !may_go_ahead_anywhere(runner, values, op, &array, places, warps))
         return false;
     const unsigned cost = array.space == SPACE_GLOBAL

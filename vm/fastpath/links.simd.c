@@ -3,6 +3,7 @@
 #include "vm/fastpath/link.h"
 
 #ifndef SIMD_AVX512
+#include "vm/fastpath/gather.h"
 #include "vm/lanes/width.h"
 
 ALWAYS_INLINE void merge_held_nans(Held *held) {
@@ -59,6 +60,51 @@ ALWAYS_INLINE void load_broadcasts(Held *held, const ChainLink *link) {
         held->vectors[i] = every(read_piece(start_of(held, i, link->rows[0].first, link->plan), 4));
 }
 
+ALWAYS_INLINE const uint32_t *places_of(const Held *held, unsigned vector, const Plan *plan) {
+    return &plan->places[held->warps[vector / ROW_VECTORS]].lane[first_lane_of(vector)];
+}
+
+// Whether a held vector has any of the plan's lanes, and is not the copy of another.
+ALWAYS_INLINE bool is_planned(const Held *held, unsigned vector, const Plan *plan) {
+    const LaneMask lanes = vector >= ROW_VECTORS && held->warps[0] == held->warps[1]
+                               ? 0
+                               : plan->acting.warp[held->warps[vector / ROW_VECTORS]];
+    return lanes >> first_lane_of(vector) & ((1U << VECTOR_LANES) - 1);
+}
+
+ALWAYS_INLINE void load_windows(Held *held, const ChainLink *link) {
+    const uint8_t *memory = (const uint8_t *)link->rows[0].first;
+    FOR_EACH_HELD (i)
+        held->vectors[i] =
+            pick(memory, (uint32_t)(start_of(held, i, link->rows[0].first, link->plan) - memory),
+                 places_of(held, i, link->plan), 4);
+}
+
+ALWAYS_INLINE void gather(Held *held, const ChainLink *link) {
+    FOR_EACH_HELD (i) {
+        VectorU32 words[4] = {held->vectors[i % ROW_VECTORS]};
+        if (is_planned(held, i, link->plan))
+            gather_vector(words, (const uint8_t *)link->rows[0].first,
+                          places_of(held, i, link->plan), 4);
+        held->vectors[i] = words[0];
+    }
+}
+
+ALWAYS_INLINE void scatter(const Held *held, const ChainLink *link) {
+    uint8_t *memory = (uint8_t *)link->rows[0].first;
+    _Alignas(VectorU32) Row rows[HELD_WARPS];
+    FOR_EACH_HELD (i)
+        vector_store(&rows[i / ROW_VECTORS].lane[first_lane_of(i)], held->vectors[i]);
+    for (unsigned i = 0; i < (held->warps[0] == held->warps[1] ? 1 : HELD_WARPS); i++) {
+        const size_t warp = i ? held->warps[1] : held->warps[0];
+        const LaneMask lanes = link->mask->warp[warp];
+        if (lanes == ALL_LANES)
+            scatter_all(memory, &link->plan->places[warp], &rows[i], 4);
+        else
+            scatter_some(memory, &link->plan->places[warp], &rows[i], lanes, 4);
+    }
+}
+
 ALWAYS_INLINE void store_runs(const Held *held, const Row *memory, const Plan *plan) {
     FOR_EACH_HELD (i)
         vector_store(start_of(held, i, memory, plan), held->vectors[i]);
@@ -68,10 +114,8 @@ ALWAYS_INLINE void store_lanes(const Held *held, const Row *memory, const Plan *
                                const TeamMask *mask) {
     const size_t *warps = held->warps;
     const LaneMask masks[] = {mask->warp[warps[0]], mask->warp[warps[1]]};
-    const LaneMask planned[] = {plan->acting.warp[warps[0]],
-                                warps[1] == warps[0] ? 0 : plan->acting.warp[warps[1]]};
     FOR_EACH_HELD (i) {
-        if (!(planned[i / ROW_VECTORS] >> first_lane_of(i) & ((1U << VECTOR_LANES) - 1)))
+        if (!is_planned(held, i, plan))
             continue;
         uint8_t *to = start_of(held, i, memory, plan);
         vector_store(to, vector_merge(masks[i / ROW_VECTORS], first_lane_of(i), held->vectors[i],
@@ -93,6 +137,9 @@ DEFINE_LINK(link_keep_lanes, keep_lanes(&held, link))
 DEFINE_LINK(link_test, test(&held, link))
 DEFINE_LINK(link_load_runs, load_runs(&held, link))
 DEFINE_LINK(link_load_broadcasts, load_broadcasts(&held, link))
+DEFINE_LINK(link_load_windows, load_windows(&held, link))
+DEFINE_LINK(link_gather, gather(&held, link))
+DEFINE_LINK(link_scatter, scatter(&held, link))
 DEFINE_LINK(link_store_runs, store_runs(&held, link->rows[0].first, link->plan))
 DEFINE_LINK(link_store_lanes, store_lanes(&held, link->rows[0].first, link->plan, link->mask))
 
@@ -106,6 +153,9 @@ LinkFunction *const CHAIN_NAME(link_functions)[LINK_KINDS] = {
     [LINK_TEST] = link_test,
     [LINK_LOAD_RUNS] = link_load_runs,
     [LINK_LOAD_BROADCASTS] = link_load_broadcasts,
+    [LINK_LOAD_WINDOWS] = link_load_windows,
+    [LINK_GATHER] = link_gather,
+    [LINK_SCATTER] = link_scatter,
     [LINK_STORE_RUNS] = link_store_runs,
     [LINK_STORE_LANES] = link_store_lanes,
 };

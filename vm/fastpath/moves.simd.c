@@ -129,7 +129,6 @@ void SIMD_NAME(move_lanes)(const Runner *runner, const Op *op, const Array *arra
     move(runner, op, array, &(Lanes){memory, places, *data, acting, warps, true});
 }
 
-#if VECTOR_LANES == 8
 ALWAYS_INLINE void pick_in_warps(Lanes lanes, const Plan *plan, unsigned bytes) {
     FOR_EACH_WARP (warp, lanes.warps) {
         VectorU32 words[ROW_VECTORS];
@@ -140,7 +139,6 @@ ALWAYS_INLINE void pick_in_warps(Lanes lanes, const Plan *plan, unsigned bytes) 
         row_write(in_warp(lanes.data.d, warp), words, lanes.acting->warp[warp]);
     }
 }
-#endif
 
 // Does the warps in which each vector of lanes is near one place, and gives the others.
 static WarpMask load_vectors(const Op *op, const Plan *plan, Lanes lanes, WarpMask runs) {
@@ -153,13 +151,11 @@ static WarpMask load_vectors(const Op *op, const Plan *plan, Lanes lanes, WarpMa
         move_runs(KIND_LOAD, lanes.memory, &plan->starts[warp * ROW_VECTORS], 1,
                   in_warp(lanes.data.d, warp), lanes.acting->warp[warp]);
     lanes.warps = lanes.may_read_idle ? warps & plan->windows : 0;
-#if VECTOR_LANES == 8
     if (op->access_bytes == 4)
         pick_in_warps(lanes, plan, 4);
     else
         op->access_bytes == 1 ? pick_in_warps(lanes, plan, 1) : pick_in_warps(lanes, plan, 2);
     extend_signs(op, &lanes, lanes.warps);
-#endif
     return warps & ~(broadcasts | runs | lanes.warps);
 }
 

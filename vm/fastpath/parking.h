@@ -32,13 +32,19 @@ ALWAYS_INLINE Parked *entry_for_branch(Batch *batch, bool took_it) {
     return parked;
 }
 
+// Lanes exit there, and then any of their warp that are on its SIMT stack would run.
+ALWAYS_INLINE bool may_park_at_end(const Batch *batch, const Op *end) {
+    return end->kind == KIND_KERNEL_END && are_others_parked_at(batch, end);
+}
+
 // Does a branch that only some of the active lanes take. False, with nothing done, if it cannot.
 ALWAYS_INLINE bool park(Batch *batch, const TeamMask *taking, Counts *counts) {
     const Op *branch = batch->pc, *place = branch->reconverge_at;
     const bool took_it = branch->target == place;
     // A warp that parks all its lanes must wait there, and so must have no entry that ends there.
-    if (!place || took_it == (branch + 1 == place) || place < branch || op_is_end(place) ||
-        batch->has_suspended || (place >= batch->high && place != parking_place(batch)))
+    if (!place || took_it == (branch + 1 == place) || place < branch || batch->has_suspended ||
+        (op_is_end(place) && !may_park_at_end(batch, place)) ||
+        (place >= batch->high && place != parking_place(batch)))
         return false;
     Parked *parked = entry_for_branch(batch, took_it);
     if (!parked)
@@ -72,15 +78,18 @@ ALWAYS_INLINE bool unpark(Batch *batch, Counts *counts) {
     return true;
 }
 
-// Puts the parked lanes on their SIMT stacks. The `faulted` warps stay at the batch's pc.
-static inline void stack_parked_lanes(const Batch *batch, Counts *counts, WarpMask faulted) {
+// Puts the parked lanes on their SIMT stacks, and gives their warps. The `faulted` warps stay at
+// the batch's pc.
+static inline WarpMask stack_parked_lanes(const Batch *batch, Counts *counts, WarpMask faulted) {
     const uint64_t divergent_branches = counts->divergent_branches;
+    WarpMask warps = 0;
     for (const Parked *parked = batch->parked; parked < batch->parked + batch->parked_count;
          parked++)
         FOR_EACH_WARP (index, mask_warps(&parked->lanes)) {
             Warp *warp = &batch->values->warps[index];
             const LaneMask lanes = parked->lanes.warp[index],
                            taking = parked->took_it ? lanes : warp->top.lanes & ~lanes;
+            warps |= 1U << index;
             warp->top.pc = parked->branch;
             if (taking)
                 warp_branch(warp, parked->branch, taking);
@@ -90,6 +99,7 @@ static inline void stack_parked_lanes(const Batch *batch, Counts *counts, WarpMa
                 warp->top.pc = batch->pc;
         }
     counts->divergent_branches = divergent_branches; // They have been counted.
+    return warps;
 }
 
 #endif

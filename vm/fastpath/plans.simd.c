@@ -20,7 +20,7 @@ static bool find_starts(Plan *plan, unsigned warp, uint32_t step) {
 
 // The same, for the lowest place in each vector. False if any lane is beyond the window from there.
 static bool find_windows(Plan *plan, unsigned warp) {
-    bool fits = VECTOR_LANES == 8; // Other hosts cannot pick lanes from a vector quickly.
+    bool fits = true;
     FOR_EACH_VECTOR (at) {
         uint32_t least = UINT32_MAX, most = 0;
         for (const uint32_t *place = &plan->places[warp].lane[at];

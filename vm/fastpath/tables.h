@@ -49,7 +49,7 @@ typedef struct {
     Row places[TEAM_WARPS];
 } Plan;
 
-// A global, or the block's shared memory.
+// A global, the block's shared memory, or the stack, which has no `memory`.
 typedef struct {
     Space space;
     uint32_t address;

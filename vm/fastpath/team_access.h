@@ -8,10 +8,17 @@
 #include "vm/memory/bank_conflicts.h"
 #include "vm/memory/coalescing.h"
 
+ALWAYS_INLINE bool is_in_stack(uint64_t address) {
+    return address - ADDRESS_SHARED_END < ADDRESS_STACK_TOP - ADDRESS_SHARED_END;
+}
+
 // The only one that could hold the address. It has no bytes if there is none.
 ALWAYS_INLINE Array array_near(const Runner *runner, const Values *values, const Op *op,
                                uint32_t address) {
     const LaunchState *launch = runner->launch;
+    if (is_in_stack(address))
+        return (Array){SPACE_LOCAL, ADDRESS_STACK_TOP - values->warps->memory.stack_bytes,
+                       .bytes = values->warps->memory.stack_bytes};
     if (address >= ADDRESS_SHARED)
         return (Array){SPACE_SHARED, ADDRESS_SHARED, launch->shared_extent,
                        values->warps->memory.shared, NULL};
@@ -110,10 +117,6 @@ ALWAYS_INLINE bool is_uniform(const Address *address) {
     return (address->base->id | address->index->id) == 0;
 }
 
-ALWAYS_INLINE bool is_in_stack(const Address *address) {
-    return address->first - ADDRESS_SHARED_END < ADDRESS_STACK_TOP - ADDRESS_SHARED_END;
-}
-
 #if defined(__SANITIZE_THREAD__)
 #define HAS_THREAD_SANITIZER
 #elif defined(__has_feature)
@@ -159,6 +162,11 @@ void SIMD_NAME(move_planned)(const Runner *runner, const Op *op, const Plan *pla
 void SIMD_NAME(move_lanes)(const Runner *runner, const Op *op, const Array *array, uint8_t *memory,
                            const Row *places, const Data *data, const TeamMask *acting,
                            WarpMask warps);
+
+// In stack.simd.c: for whole words. `places` count from `start`. False if any is in a page that
+// nothing has touched.
+bool SIMD_NAME(access_stacks)(Runner *runner, const Values *values, const Op *op, uint32_t start,
+                              const Row *places, const Data *data, const TeamMask *acting);
 
 // The rows that an address is made of.
 typedef struct {

@@ -36,44 +36,6 @@ static bool follow(Runner *runner, Values *values, const Shortcut *shortcut, uin
     return true;
 }
 
-// Whole words at one address of the stack are a row in each warp.
-static bool access_stack(Runner *runner, Values *values, const Op *op, uint32_t address,
-                         const TeamMask *acting) {
-    if (op->kind == KIND_ATOMIC || op->access_bytes < 4 || address % op->access_bytes != 0 ||
-        space_of(&values->warps->memory, address, op->access_bytes) != SPACE_LOCAL)
-        return false;
-    const WarpMask warps = mask_warps(acting);
-    Row *stacks[TEAM_WARPS];
-    FOR_EACH_WARP (warp, warps) {
-        stacks[warp] = stack_row(&values->warps[warp].memory, address);
-        if (!stacks[warp])
-            return false;
-    }
-    const Data data = data_of(values, op, op->kind, acting);
-    unsigned sectors = 0;
-    FOR_EACH_WARP (warp, warps) {
-        LaneMask lanes = acting->warp[warp];
-        if (values->stack_lanes != lanes || values->stack_bytes != op->access_bytes) {
-            Row addresses;
-            row_fill(&addresses, address);
-            unsigned lines = coalesce_local(&addresses, lanes, op->access_bytes, runner->lines);
-            values->stack_sectors = count_sectors(runner->lines, lines);
-            values->stack_lanes = lanes;
-            values->stack_bytes = op->access_bytes;
-        }
-        sectors += values->stack_sectors;
-        for (unsigned word = 0; word < op->access_bytes / 4U; word++)
-            if (op->kind == KIND_LOAD)
-                row_merge(in_warp(data.d, warp) + word, &stacks[warp][word], lanes);
-            else
-                row_merge(&stacks[warp][word], in_warp(data.a, warp) + word, lanes);
-    }
-    count(&runner->counts, op, op->kind, SPACE_LOCAL, count_lanes(warps), mask_count(acting),
-          sectors);
-    note_rows_written(values, op->d, op->result_words, acting);
-    return true;
-}
-
 bool SIMD_NAME(access_together)(Runner *runner, Values *values, const Op *op,
                                 const TeamMask *acting) {
     // Other observers are told of each atomic, which its executor sees to.
@@ -86,8 +48,8 @@ bool SIMD_NAME(access_together)(Runner *runner, Values *values, const Op *op,
         return SIMD_NAME(access_anywhere)(runner, values, op, acting);
     const uint32_t first = (uint32_t)address.first, base = address.base->id,
                    index = address.index->id;
-    if (is_in_stack(&address) && is_uniform(&address))
-        return !values->skim && access_stack(runner, values, op, first, acting);
+    if (is_in_stack(address.first))
+        return SIMD_NAME(access_anywhere)(runner, values, op, acting);
     // A loop often takes an instruction through a few offsets, sets of lanes, or words of a sector.
     const TeamMask *frame = values->frame;
     uint32_t lanes = (uint32_t)(__builtin_popcountll(mask_pair(frame, 0)) +

@@ -99,6 +99,10 @@ typedef struct Move {
     Spot spot;      // Of its plan's lowest byte.
     uint32_t first; // The first thread's address, when the trace was built.
     Lanes *lanes;
+    // If `is_in_rows`, each warp has 32 words side by side: the first's are so many bytes from the
+    // spot, and the rest are evenly spaced.
+    bool is_in_rows;
+    int32_t row_start, row_spacing;
     const uint8_t *latest; // Where it was in the last run.
     struct Move *next;
 } Move;
@@ -147,6 +151,7 @@ struct Trace {
     // results.
     const Op *parking_place;
     bool stops_short;    // The instruction at its end cannot be in a trace.
+    uint32_t bytes;      // All that it has follows it in memory.
     bool needs_all_live; // Every live lane of its warps must be active.
     bool has_run;
     bool may_fail;    // It has a PASS_IRREGULAR.
@@ -202,8 +207,8 @@ ALWAYS_INLINE void count_lanes_of(const Lanes *lanes, Issued *issued, Counts *co
 
 typedef enum {
     TRACE_RAN,
-    TRACE_RAN_TO_BRANCH, // The batch is now at a branch where no trace starts.
-    TRACE_NOT_YET, // One may start at that instruction later, so none need start just after it.
+    TRACE_RAN_SHORT, // The batch is now at an instruction where no trace starts.
+    TRACE_NOT_YET,   // One may start at that instruction later, so none need start just after it.
     TRACE_NONE,
 } TraceOutcome;
 

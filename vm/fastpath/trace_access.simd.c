@@ -71,8 +71,13 @@ static Word add_parts(Builder *builder, const Word *base, const Word *index) {
     return sum;
 }
 
-// Limits the trace to the addresses at which the plan holds, with so many bytes to spare below it.
-static void place_move(Builder *builder, Move *move, const AddressWords *words, uint32_t spare) {
+// The bytes on each side of a plan's that the host touches too.
+typedef struct {
+    uint32_t below, above;
+} Margins;
+
+// Limits the trace to the addresses at which the plan holds.
+static void place_move(Builder *builder, Move *move, const AddressWords *words, Margins margins) {
     const ValidRange range = move->shortcut.range;
     const uint32_t moved = move->first - range.lowest;
     move->spot = (Spot){move->shortcut.array.memory + moved, .scalar = &move->first};
@@ -85,8 +90,8 @@ static void place_move(Builder *builder, Move *move, const AddressWords *words, 
                       : !is_variable(index) ? *base
                                             : add_parts(builder, base, index);
     SIMD_NAME(limit)
-    (builder, &word, min_u64(moved - spare, INT32_MAX) >> shift,
-     min_u64(range.length - moved, INT32_MAX) >> shift);
+    (builder, &word, min_u64(moved - margins.below, INT32_MAX) >> shift,
+     min_u64(range.length - moved - margins.above, INT32_MAX) >> shift);
     ValidRange *own = &word.variable->range;
     if (range.phase_bits >> shift & ~own->phase_bits) {
         own->phase_bits |= range.phase_bits >> shift;
@@ -128,17 +133,19 @@ static void load_scalars(Builder *builder, const Move *move) {
     }
 }
 
-static void load_by_links(Builder *builder, Move *move) {
+static void load_by_links(Builder *builder, Move *move, LinkKind link) {
     for (unsigned word = 0; word < builder->op->result_words; word++) {
         Node *node = SIMD_NAME(add_node)(builder, NODE_LOAD, 1);
         node->move = move;
+        node->link = link;
         node->move_offset = 4 * word;
         SIMD_NAME(write_word)(builder, word, (Word){.vector = {node, 0}});
     }
 }
 
-// With no move, it is irregular.
-static void add_access(Builder *builder, NodeKind kind, Move *move) {
+// With no move, it is irregular. With LINK_NOTHING, it is a pass of its own.
+static void add_access(Builder *builder, Move *move, LinkKind link) {
+    const NodeKind kind = link == LINK_NOTHING ? NODE_PASS : NODE_STORE;
     const Op *op = builder->op;
     NodeWord sources[MOST_SOURCES] = {0};
     if (!move) {
@@ -155,6 +162,7 @@ static void add_access(Builder *builder, NodeKind kind, Move *move) {
     Node *node = SIMD_NAME(add_node)(builder, kind, op->result_words);
     memcpy(node->sources, sources, sizeof sources);
     node->move = move;
+    node->link = link;
     node->pass_kind = move ? PASS_MOVE : PASS_IRREGULAR;
     for (unsigned word = 0; word < op->result_words; word++)
         SIMD_NAME(write_word)(builder, word, (Word){.vector = {node, word}});
@@ -177,34 +185,84 @@ static void count_move(Builder *builder, Move *move) {
         LIST_PUSH(trace->prefetched, move);
 }
 
+static bool has_room(const Move *move, Margins margins) {
+    const uint32_t moved = move->first - move->shortcut.range.lowest;
+    return moved >= margins.below && move->shortcut.range.length - moved >= margins.above;
+}
+
+// The place of lane 0 of a warp, if its lanes have consecutive words.
+static int64_t row_start_of(const Plan *plan, unsigned warp) {
+    const unsigned lane = lowest_lane(plan->acting.warp[warp]);
+    return (int64_t)plan->places[warp].lane[lane] - 4 * lane;
+}
+
+// Sets `is_in_rows` if the move is, and the idle lanes of those rows are within its array.
+static bool find_rows(Move *move, WarpMask warps, Margins *margins) {
+    const Plan *plan = move->shortcut.plan;
+    const unsigned first = lowest_lane(warps), last = 31 - (unsigned)__builtin_clz(warps);
+    const int64_t low = row_start_of(plan, first), high = row_start_of(plan, last);
+    const int64_t spacing = last > first ? (high - low) / (last - first) : 0,
+                  start = low - first * spacing;
+    const Margins needed = {
+        low < 0 ? (uint32_t)-low : 0,
+        (uint32_t)(max_u64((uint64_t)high + sizeof(Row), plan->span) - plan->span)};
+    if (spacing < 0 || start < INT32_MIN || !has_room(move, needed))
+        return false;
+    FOR_EACH_WARP (warp, warps)
+        FOR_EACH_LANE (lane, plan->acting.warp[warp])
+            if (plan->places[warp].lane[lane] != start + warp * spacing + 4 * lane)
+                return false;
+    *margins = needed;
+    move->row_start = (int32_t)start;
+    move->row_spacing = (int32_t)spacing;
+    return move->is_in_rows = true;
+}
+
+// The link that can do an access, or LINK_NOTHING.
+static LinkKind choose_link(const Builder *builder, Move *move, Margins *margins) {
+    const Op *op = builder->op;
+    const Shortcut *shortcut = &move->shortcut;
+    const Plan *plan = shortcut->plan;
+    const WarpMask warps = mask_warps(&move->lanes->bound);
+    const bool loads = op->kind == KIND_LOAD, is_whole = has_whole_warps(move->lanes);
+    const bool may_touch_idle = may_touch_idle_lanes(builder->runner, op, &shortcut->array);
+    if (op->access_bytes < 4 || op->kind == KIND_ATOMIC || shortcut->array.area)
+        return LINK_NOTHING;
+    if (op->access_bytes == 4 && !shortcut->is_scalar && (is_whole || may_touch_idle) &&
+        find_rows(move, warps, margins))
+        return loads ? LINK_LOAD_RUNS : is_whole ? LINK_STORE_RUNS : LINK_KEEP_LANES;
+    if (loads && (shortcut->is_scalar || !(warps & ~plan->broadcasts)))
+        return LINK_LOAD_BROADCASTS;
+    if (!(warps & ~plan->runs) && is_whole)
+        return loads ? LINK_LOAD_RUNS : LINK_STORE_RUNS;
+    if (!(warps & ~plan->runs) && may_touch_idle && has_room(move, (Margins){plan->underrun, 0})) {
+        margins->below = plan->underrun;
+        return loads ? LINK_LOAD_RUNS : LINK_STORE_LANES;
+    }
+    if (op->access_bytes > 4 || (loads && !may_touch_idle))
+        return LINK_NOTHING;
+    return !loads ? LINK_SCATTER : warps & ~plan->windows ? LINK_GATHER : LINK_LOAD_WINDOWS;
+}
+
 static bool follow_plan(Builder *builder, Move *move, const AddressWords *words) {
     const Op *op = builder->op;
-    const Plan *plan = move->shortcut.plan;
-    const WarpMask warps = mask_warps(&builder->acting->bound);
     move->first = (uint32_t)words->address.first;
     move->lanes = builder->acting;
-    const bool is_whole = has_whole_warps(move->lanes) && !move->shortcut.array.area;
-    const bool is_scalar = move->shortcut.is_scalar;
-    const bool runs =
-        !is_scalar && op->kind != KIND_ATOMIC && !(warps & ~plan->runs) &&
-        (is_whole || (may_touch_idle_lanes(builder->runner, op, &move->shortcut.array) &&
-                      move->first - move->shortcut.range.lowest >= plan->underrun));
-    place_move(builder, move, words, runs && !is_whole ? plan->underrun : 0);
+    Margins margins = {0};
+    const LinkKind link = choose_link(builder, move, &margins);
+    place_move(builder, move, words, margins);
     count_move(builder, move);
-    if (is_scalar && !may_have_been_written(builder, move)) {
+    if (move->shortcut.is_scalar && !may_have_been_written(builder, move)) {
         load_scalars(builder, move);
-    } else if (is_scalar) {
-        // An integer that all the lanes load may be an address or a bound, and so is worth a new
-        // trace.
-        if (op->access_bytes < 4 || (!type_table[op->instruction->type].is_float &&
-                                     builder->acting == builder->trace->lanes))
-            return false;
-        load_by_links(builder, move);
-    } else if (op->kind == KIND_LOAD && (runs || !(warps & ~plan->broadcasts))) {
-        load_by_links(builder, move);
-    } else {
-        add_access(builder, runs ? NODE_STORE : NODE_PASS, move);
+        return true;
     }
+    // An integer that all the lanes load may be an address or a bound, and so is worth a new trace.
+    if (move->shortcut.is_scalar &&
+        (link == LINK_NOTHING ||
+         (!type_table[op->instruction->type].is_float && builder->acting == builder->trace->lanes)))
+        return false;
+    (op->kind == KIND_LOAD && link != LINK_NOTHING ? load_by_links : add_access)(builder, move,
+                                                                                 link);
     return true;
 }
 
@@ -214,7 +272,7 @@ bool SIMD_NAME(follow_access)(Builder *builder) {
     if (op->kind == KIND_ATOMIC && op->access_bytes != 4)
         return false;
     if (!builder->is_erratic && read_address(builder, &words)) {
-        if (is_in_stack(&words.address))
+        if (is_in_stack(words.address.first))
             return false;
         Move *move = TRACE_NEW(builder, Move, 1);
         if (SIMD_NAME(make_shortcut)(&move->shortcut, builder->runner, builder->values, op,
@@ -224,6 +282,6 @@ bool SIMD_NAME(follow_access)(Builder *builder) {
     if (builder->written)
         return false;
     builder->trace->may_fail = true;
-    add_access(builder, NODE_PASS, NULL);
+    add_access(builder, NULL, LINK_NOTHING);
     return true;
 }

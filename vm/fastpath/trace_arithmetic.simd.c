@@ -144,6 +144,8 @@ static bool follow_formula(Builder *builder) {
         return false;
     Word low = {result.offsets, (uint32_t)result.scalar, .is_truth = gives_truth(builder)};
     Word high = {no_offsets(builder->values), .scalar = (uint32_t)(result.scalar >> 32)};
+    for (unsigned i = 0; i < SOURCES; i++)
+        low.is_pinned |= sources.low[i]->variable || sources.low[i]->is_pinned;
     const ScalarKind kind = sources.variable ? limit_sources(builder, &sources) : SCALAR_COPY;
     if (sources.variable) {
         Scalar *scalar = low.variable = SIMD_NAME(add_scalar)(builder, kind, low.scalar);

@@ -115,7 +115,7 @@ static Lanes *follow_guard(Path *path, Lanes *lanes) {
     if (!op->needs_setup)
         return lanes;
     Word *guard = SIMD_NAME(read_word)(builder, op->guard, lanes);
-    path->has_looped &= guard->variable != NULL;
+    path->has_looped &= guard->variable || guard->is_pinned;
     Lanes *nonzero = SIMD_NAME(split_lanes)(builder, guard, lanes);
     if (!op->guard_flip)
         return nonzero;
@@ -219,7 +219,9 @@ static Trace *try_building(const Runner *runner, const Batch *batch, bool fixes_
             *most_steps = steps;
             return NULL;
         }
-    builder.trace->stops_short = steps == *most_steps && path.pc->kind == KIND_BRANCH;
+    builder.trace->stops_short =
+        (steps == *most_steps && path.pc->kind == KIND_BRANCH) ||
+        (path.pc->team.route == ROUTE_BARRIER && !team_is_whole_block(runner->launch));
     *most_steps = steps / 2;
     if (builder.trace->length < SHORTEST)
         return NULL;
@@ -235,8 +237,10 @@ Trace *SIMD_NAME(trace_build)(const Runner *runner, const Batch *batch, bool fix
     for (unsigned most_steps = LONGEST; most_steps > 0;) {
         const size_t used = traces->used;
         Trace *trace = try_building(runner, batch, fixes_mask, &most_steps);
-        if (trace)
+        if (trace) {
+            trace->bytes = (uint32_t)(traces->memory + traces->used - (uint8_t *)trace);
             return trace;
+        }
         traces->used = used;
     }
     return NULL;

@@ -42,6 +42,7 @@ struct Node {
     Lanes *lanes;       // and these are the lanes that it acts in.
     Links links;
     Move *move;
+    LinkKind link;                         // Of a NODE_LOAD or a NODE_STORE.
     unsigned move_offset;                  // The bytes from the move's place to its word.
     const uint32_t *scalars[MOST_SOURCES]; // If each word is the same in all lanes,
     bool is_constant;                      // and if they are the same in all runs.
@@ -60,7 +61,8 @@ typedef struct Word {
     uint32_t scalar;
     Scalar *variable; // NULL if the scalar is the same in every run.
     NodeWord vector;  // A formula has none until one is needed.
-    bool is_truth;    // It is 0 or 1.
+    bool is_pinned; // It follows from a variable, though the limits on that have made it constant.
+    bool is_truth;  // It is 0 or 1.
     Lanes *lanes;
     struct Word *older; // What the other lanes hold; NULL if that is what they started with.
     Lanes *nonzero;     // If it has been a guard: those that it chose of their parent.

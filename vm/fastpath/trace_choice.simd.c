@@ -78,17 +78,27 @@ ALWAYS_INLINE Trace *find_version(const Batch *batch, const Trace *latest, bool 
     return trace;
 }
 
+// A team that goes through many traces in turn finds none of them in the host's nearest cache.
+ALWAYS_INLINE void prefetch_trace(const Traces *traces, const Trace *trace) {
+    enum { CACHED_BYTES = 1 << 18, MOST_BYTES = 1 << 13 };
+    const Trace *next = trace->successor;
+    if (next && next != trace && traces->used > CACHED_BYTES && next->bytes < MOST_BYTES)
+        for (uint32_t at = 0; at < next->bytes; at += HOST_LINE_BYTES)
+            __builtin_prefetch((const char *)next + at);
+}
+
 ALWAYS_INLINE TraceOutcome try_trace(Runner *runner, Batch *batch, uint64_t most, bool must_end) {
     const Values *values = batch->values;
     Trace **latest = &values->traces->latest[values->number];
     Misfit nearest = {0};
-    Trace *trace = find_version(batch, *latest, must_end, &nearest);
-    if (!trace) {
+    Trace *trace;
+    while (!(trace = find_version(batch, *latest, must_end, &nearest))) {
         Site *site = site_of(values, batch->pc);
-        if (!must_end && site->wait-- == 0)
-            add_version(runner, batch, site, nearest);
-        return site->is_fruitless ? TRACE_NONE : TRACE_NOT_YET;
+        if (must_end || site->wait-- > 0)
+            return site->is_fruitless ? TRACE_NONE : TRACE_NOT_YET;
+        add_version(runner, batch, site, nearest);
     }
+    prefetch_trace(values->traces, trace);
     // The last round of a turn must be one that all the batch's warps take part in.
     if (trace->length >= most - batch->rounds)
         return TRACE_NOT_YET;
@@ -102,7 +112,7 @@ ALWAYS_INLINE TraceOutcome try_trace(Runner *runner, Batch *batch, uint64_t most
     if (*latest)
         (*latest)->successor = trace;
     *latest = trace;
-    return trace->stops_short ? TRACE_RAN_TO_BRANCH : TRACE_RAN;
+    return trace->stops_short ? TRACE_RAN_SHORT : TRACE_RAN;
 }
 
 TraceOutcome SIMD_NAME(try_trace)(Runner *runner, Batch *batch, uint64_t most) {

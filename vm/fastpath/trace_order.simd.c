@@ -133,25 +133,8 @@ static void point_at_memory(Builder *builder, SourceRows *rows, const Move *move
     LIST_PUSH(builder->trace->patches, patch);
 }
 
-// The bytes from each warp's words to the next's, if they are rows that are evenly spaced from the
-// first warp on. Otherwise -1.
-static ptrdiff_t row_spacing(const Node *node) {
-    const Plan *plan = node->move->shortcut.plan;
-    const WarpMask warps = mask_warps(&node->where->bound);
-    if (node->move->shortcut.is_scalar || (warps & ~plan->runs) || !(warps & 1))
-        return -1;
-    const ptrdiff_t spacing = warps & 2 ? plan->starts[ROW_VECTORS] - plan->starts[0] : 0;
-    FOR_EACH_WARP (warp, warps)
-        for (unsigned i = 0; i < ROW_VECTORS; i++)
-            if (plan->starts[warp * ROW_VECTORS + i] !=
-                plan->starts[0] + warp * spacing + i * (ptrdiff_t)sizeof(VectorU32))
-                return -1;
-    return spacing;
-}
-
-static void point_at_rows_in_memory(Builder *builder, SourceRows *rows, const Node *node) {
-    point_at_memory(builder, rows, node->move, node->move->shortcut.plan->starts[0],
-                    (size_t)row_spacing(node));
+static void point_at_rows_in_memory(Builder *builder, SourceRows *rows, const Move *move) {
+    point_at_memory(builder, rows, move, move->row_start, (size_t)move->row_spacing);
 }
 
 static void point_at(Order *order, SourceRows *rows, NodeWord source) {
@@ -159,7 +142,7 @@ static void point_at(Order *order, SourceRows *rows, NodeWord source) {
     if (node->kind == NODE_SPLAT && !node->rows.first)
         make_splat(order->builder, node);
     if (node->is_in_place)
-        point_at_rows_in_memory(order->builder, rows, node);
+        point_at_rows_in_memory(order->builder, rows, node->move);
     else
         *rows = (SourceRows){node->rows.first + source.word, node->rows.stride};
 }
@@ -195,19 +178,18 @@ static void keep_held(Order *order, unsigned uses) {
 static void add_access_link(Order *order, const Node *node) {
     static const Plan one_address;
     const Plan *plan = node->move->shortcut.plan;
-    const bool is_scalar = node->move->shortcut.is_scalar, is_whole = has_whole_warps(node->lanes);
-    const bool broadcasts = is_scalar || !(mask_warps(&node->where->bound) & ~plan->broadcasts);
-    if (row_spacing(node) >= 0 && (node->kind == NODE_LOAD || is_whole)) {
+    if (node->move->is_in_rows && node->link != LINK_KEEP_LANES) {
         point_at_rows_in_memory(order->builder,
-                                node->kind == NODE_LOAD ? add_fetch(order) : add_keep(order), node);
+                                node->kind == NODE_LOAD ? add_fetch(order) : add_keep(order),
+                                node->move);
         return;
     }
-    ChainLink *link =
-        add_link(order, node->kind == NODE_LOAD ? broadcasts ? LINK_LOAD_BROADCASTS : LINK_LOAD_RUNS
-                        : is_whole              ? LINK_STORE_RUNS
-                                                : LINK_STORE_LANES);
-    point_at_memory(order->builder, &link->rows[0], node->move, node->move_offset, 0);
-    link->plan = is_scalar ? &one_address : plan;
+    ChainLink *link = add_link(order, node->link);
+    if (node->move->is_in_rows)
+        point_at_rows_in_memory(order->builder, &link->rows[0], node->move);
+    else
+        point_at_memory(order->builder, &link->rows[0], node->move, node->move_offset, 0);
+    link->plan = node->move->shortcut.is_scalar ? &one_address : plan;
     link->mask = &node->lanes->mask;
 }
 
@@ -323,7 +305,7 @@ static void make_chain(Order *order, Pass *pass, Node *first, const Node *end) {
     size_t links = 2;
     for (Node *node = first; node != end; node = node->next, links += MOST_LINKS_OF_NODE)
         node->is_done = node->is_in_place =
-            node->kind == NODE_LOAD && !node->leaves_pass && row_spacing(node) >= 0;
+            node->kind == NODE_LOAD && !node->leaves_pass && node->move->is_in_rows;
     pass->kind = PASS_CHAIN;
     pass->lanes = first->where;
     pass->links = order->link = TRACE_NEW(order->builder, ChainLink, links);

@@ -3,6 +3,7 @@
 #define VM_FASTPATH_TRACE_RUN_H
 
 #include "vm/fastpath/trace.h"
+#include "vm/lanes/wide.h"
 
 ALWAYS_INLINE bool input_suits(const Input *input, Values *values, const TeamMask *active) {
     const Value *value = input->value;
@@ -177,14 +178,14 @@ ALWAYS_INLINE void write_outputs(const Trace *trace, Values *values) {
 }
 
 // Of the counts, only the first few change in a fast run.
-enum { FAST_COUNTS = offsetof(Counts, l1) / sizeof(uint64_t) };
+enum { FAST_COUNT_BYTES = offsetof(Counts, l1) };
 
 ALWAYS_INLINE void count_trace(const Trace *trace, Runner *runner, Batch *batch) {
-    uint64_t *restrict sums = (uint64_t *)&runner->counts;
-    const uint64_t *restrict more = (const uint64_t *)&trace->counts;
     if (trace->has_counts) {
-        UNROLLED_FOR (unsigned i = 0; i < FAST_COUNTS; i++)
-            sums[i] += more[i];
+        UNROLLED_FOR (size_t at = 0; at < FAST_COUNT_BYTES; at += sizeof(VectorU64))
+            vector_store((char *)&runner->counts + at,
+                         (VectorU32)((VectorU64)vector_load((char *)&runner->counts + at) +
+                                     (VectorU64)vector_load((const char *)&trace->counts + at)));
     }
     Issued issued = trace->issued;
     FOR_EACH_LISTED (const Lanes, lanes, trace->unfixed)
@@ -206,7 +207,7 @@ ALWAYS_INLINE const Op *trace_run(const Trace *trace, Runner *runner, Batch *bat
         mask_fill(&lanes->mask, 0);
     mask_copy(&trace->lanes->mask, &batch->active);
     prepare_operands(trace);
-    uint64_t counts[FAST_COUNTS];
+    uint8_t counts[FAST_COUNT_BYTES];
     if (trace->may_fail)
         memcpy(counts, &runner->counts, sizeof counts);
     FOR_EACH_LISTED (const Pass, pass, trace->passes) {

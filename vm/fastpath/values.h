@@ -28,14 +28,12 @@ struct Values {
     size_t strides[ROW_KINDS]; // and the bytes from one warp's to the next's.
     Warp *warps;               // The team's first.
     unsigned number;           // Among the block's teams.
+    const Op *held_at;         // Unless this is NULL, all its threads are there. See holding.h.
     bool was_interrupted;      // Its latest batch ran out of rounds.
     unsigned count, registers; // Of its warps, and of their ROWS_WARP.
     // The lanes that act in an access, or more if a guard that depends on data chose those.
     const TeamMask *frame;
     Skim *skim; // Unless it is NULL, an observer must agree to the access before it is done.
-    // The sectors of the latest access to one address of the stack, which had these lanes and
-    // bytes.
-    uint32_t stack_sectors, stack_lanes, stack_bytes;
     _Alignas(64) Row spare[3][4]; // For each source that is the same in all lanes.
     Value threads[MOST_THREAD_ROWS], own[MAX_REGISTERS + 1];
 };
@@ -46,6 +44,8 @@ struct TeamTables {
     Block *place;     // That of the latest. Shortcuts and traces hold only for blocks in one place.
     bool is_numbered; // The teams' `threads` are those of this launch.
     bool is_settled;  // No register has a stale lane.
+    unsigned team_count;
+    unsigned waiting; // A bit for each team that is held at a barrier which it has issued.
     Values teams[MOST_TEAMS];
     Tables tables;
     Traces traces;

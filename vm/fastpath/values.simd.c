@@ -1,5 +1,5 @@
 // Moves values between formulas and rows.
-#include "vm/fastpath/values.h"
+#include "vm/fastpath/holding.h"
 
 _Static_assert(sizeof(Value) == sizeof(Row), "a RowRef must find either");
 
@@ -65,14 +65,11 @@ void SIMD_NAME(values_expose)(Values *values, const Op *op, const TeamMask *acti
     note_rows_written(values, op->d, op->result_words, acting);
 }
 
-static Values *end_of_teams(TeamTables *tables, const Block *block) {
-    return tables->teams + divide_up(block->launch->warps_per_block, TEAM_WARPS);
-}
-
 void SIMD_NAME(values_settle)(TeamTables *tables) {
     if (!tables->block || tables->is_settled || !tables->block->resident)
         return;
-    for (Values *values = tables->teams; values < end_of_teams(tables, tables->block); values++)
+    release_teams(tables, (1U << tables->team_count) - 1);
+    for (Values *values = tables->teams; values < tables->teams + tables->team_count; values++)
         for (unsigned i = 0; i < values->registers; i++)
             flush_if_stale(values, row_ref(ROWS_WARP, i), &values->own[i].stale);
     tables->is_settled = true;
@@ -120,9 +117,13 @@ static void take_over(TeamTables *tables, Block *block, bool is_new) {
     }
     tables->place = block;
     const LaunchState *launch = block->launch;
-    for (Values *values = tables->teams; values < end_of_teams(tables, block); values++) {
+    const Op *entry = code_entry(launch->code, launch->launch->kernel);
+    tables->team_count = (unsigned)divide_up(launch->warps_per_block, TEAM_WARPS);
+    tables->waiting = 0;
+    for (Values *values = tables->teams; values < tables->teams + tables->team_count; values++) {
         values->warps = &block->warps[(values - tables->teams) * TEAM_WARPS];
         values->rows = values->warps->rows;
+        values->held_at = is_new && !entry->team.begins_batch && !launch->shuffled ? entry : NULL;
         if (!tables->is_numbered)
             number_threads(tables, values, launch);
         const TeamMask known = is_new ? values->everyone : (TeamMask){{0}};

@@ -127,10 +127,10 @@ static void pick_team(Dealer *dealer) {
         dealer->next_warp = (uint32_t)((splitmix64(&dealer->random) % count + 1) % count);
         team->turn_end = team->rounds + 1 + splitmix64(&dealer->random) % SHUFFLED_ROUNDS;
     }
-    for (WarpMask running = block_warps_in(team->block, WARP_RUNNING); !team->warps;) {
+    while (!team->warps) {
         uint32_t end = (uint32_t)min_u64(dealer->next_warp + size, count);
-        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): both are 32 at most.
-        team->warps = running & (WarpMask)((1ULL << end) - (1ULL << dealer->next_warp));
+        for (uint32_t i = dealer->next_warp; i < end; i++)
+            team->warps |= (WarpMask)(team->block->warps[i].state == WARP_RUNNING) << i;
         dealer->next_warp = end == count ? 0 : end;
     }
 }

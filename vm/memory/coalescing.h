@@ -12,4 +12,14 @@ ALWAYS_INLINE unsigned count_global_sectors(const Row *address, LaneMask lanes) 
     return count_distinct(&sector, lanes);
 }
 
+// The same for the stack. Its words are interleaved, so eight neighbouring lanes share a sector if
+// they want the same word.
+ALWAYS_INLINE unsigned count_local_sectors(const Row *address, LaneMask lanes, unsigned bytes) {
+    Row sector;
+    FOR_EACH_VECTOR (at)
+        vector_store(&sector.lane[at], vector_load(&address->lane[at]) / 4 * LINE_SECTORS +
+                                           vector_lane_numbers(at) / (SECTOR_BYTES / 4));
+    return count_distinct(&sector, lanes) * ((bytes + 3) / 4);
+}
+
 #endif

@@ -6,7 +6,7 @@
 #include "vm/memory/coalescing.h"
 
 // Works out the sectors and bank conflicts of an access whose lanes have been sorted into spaces.
-// Only a timed run needs the list of its global lines.
+// Only a timed run needs the list of its lines.
 static inline void access_measure(Access *access, const Machine *machine, bool is_timed) {
     const Row *address = &access->address;
     LaneMask shared = access->lanes[SPACE_SHARED], global = access->lanes[SPACE_GLOBAL];
@@ -23,9 +23,11 @@ static inline void access_measure(Access *access, const Machine *machine, bool i
     }
     if (access->lanes[SPACE_LOCAL]) {
         LineUse *lines = access->lines + access->line_count;
+        access->local_sectors =
+            count_local_sectors(address, access->lanes[SPACE_LOCAL], access->bytes);
         access->local_line_count =
-            coalesce_local(address, access->lanes[SPACE_LOCAL], access->bytes, lines);
-        access->local_sectors = count_sectors(lines, access->local_line_count);
+            is_timed ? coalesce_local(address, access->lanes[SPACE_LOCAL], access->bytes, lines)
+                     : 0;
     }
 }
 
