@@ -102,15 +102,15 @@ void device_launch(Device *device, Module *module, const Launch *launch);
 // about to issue, whichever is first. Where a run pauses changes nothing about it.
 DeviceStatus device_run(Device *device, Moment goal);
 Moment device_now(const Device *device);
-// While nobody watches a timed launch, its warps, memory and counts may be ahead of its clock; see
-// vm/fastpath/rehearsal.h. This makes those of a paused launch exact from now on, by running it
-// again.
+// The warps, memory and counts of a timed launch may be ahead of its clock; see
+// vm/fastpath/rehearsal.h. This makes those of a paused launch exact from now on, by running it again.
 void device_settle(Device *device);
+// The same for one that is being given up, unless that would take more than a second or so.
+void device_settle_to_stop(Device *device);
 
 // A launch that has paused, faulted or reached a limit stays on the SMs to be looked at. This takes
-// it off, so that the device can be used again. Memory keeps every store that has issued. A paused
-// launch is settled first, unless that would mean issuing more instructions than this again.
-enum { DEVICE_EXACT_STOP = 1 << 23 };
+// it off, so that the device can be used again. Memory keeps every store that has issued. It begins
+// with device_settle_to_stop.
 void device_clear(Device *device);
 
 // How many launches have begun.

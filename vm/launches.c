@@ -72,7 +72,7 @@ static void begin_launch(Device *device, const LaunchState *plan, Cautions cauti
                                            .blocks_per_sm = plan->occupancy.blocks_per_sm,
                                            .occupancy_limit = plan->occupancy.limit};
     NOTIFY(&device->observers, launch_begin, &grid->launch);
-    if (!device->options.fast && device->observers.count == 0)
+    if (!device->options.fast && observers_allow_rehearsal(&device->observers))
         state->rehearsal = rehearsal_new(pool, &grid->launch, device->fastpath,
                                          cautions | state->module->cautions[launch->kernel]);
     if (device->options.fast)
@@ -184,8 +184,7 @@ void device_end_early(Device *device, Fault fault) {
 
 void device_clear(Device *device) {
     State *state = device->state;
-    if (state->progress.now.instructions - state->at_launch.now.instructions <= DEVICE_EXACT_STOP)
-        device_settle(device);
+    device_settle_to_stop(device);
     if (state->status < DEVICE_DONE)
         abandon(device, true);
     if (state->grid)

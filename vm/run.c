@@ -138,3 +138,10 @@ void device_settle(Device *device) {
     if (device_now(device).instructions < now.instructions)
         device_run(device, (Moment){NO_LIMIT, now.instructions});
 }
+
+void device_settle_to_stop(Device *device) {
+    enum { MOST_INSTRUCTIONS = 1 << 23 };
+    const State *state = device->state;
+    if (state->progress.now.instructions - state->at_launch.now.instructions <= MOST_INSTRUCTIONS)
+        device_settle(device);
+}

@@ -8,6 +8,7 @@
 typedef struct Access Access;
 typedef struct Meeting Meeting;
 typedef struct DeviceSnapshot DeviceSnapshot;
+typedef struct TimingObserver TimingObserver;
 
 // A moment in the device's life. Instructions are numbered in (cycle, SM) order.
 typedef struct {
@@ -17,12 +18,13 @@ typedef struct {
 
 // An instruction that is about to issue. Its warp's registers still hold what it will read.
 typedef struct {
-    uint64_t cycle; // Always 0 when fast.
+    uint64_t cycle; // Always 0 when fast, and in a rehearsal.
     const Warp *warp;
     const Op *op;         // op->index is its place in the program's code.
     LaneMask active;      // The warp's mask.
     LaneMask acting;      // The active lanes that its guard lets act.
     const Access *access; // Where a load, store or atomic goes, if any lane acts; else NULL.
+    uint32_t origin; // The access's addresses are counted from this, which is 0 but in a rehearsal.
 } Issue;
 
 // What some warps of a fast run have just issued: one instruction, or several that only compute.
@@ -101,6 +103,7 @@ typedef struct {
     const DeviceSnapshot *(*checkpoint)(void *context, Moment moment);
     // It has gone back. Every event since then will come again, so forget them.
     void (*restart)(void *context);
+    const TimingObserver *timing; // See timing_observer.h.
 } Observer;
 
 enum { MAX_OBSERVERS = 4 };

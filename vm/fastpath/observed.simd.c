@@ -12,8 +12,8 @@ static inline bool compute_watched_together(const Runner *runner, const Batch *b
     FOR_EACH_WARP (index, batch->warps) {
         LaneMask active = batch->active.warp[index];
         values->warps[index].top.pc = op;
-        observer->issue(observer->context,
-                        &(Issue){runner->cycle, &values->warps[index], op, active, active, NULL});
+        observer->issue(observer->context, &(Issue){runner->cycle, &values->warps[index], op,
+                                                    active, active, .access = NULL});
     }
     const RowTable *rows = &values->rows;
     const size_t *strides = values->strides;

@@ -32,7 +32,7 @@ typedef struct Rehearsal Rehearsal;
 // Finds the atomics that commute, once for each module.
 void rehearsal_bind(Code *code);
 
-// NULL if the launch cannot be rehearsed, or is too small to gain by it. Nobody may be watching.
+// NULL if the launch cannot be rehearsed, or is too small to gain by it.
 Rehearsal *rehearsal_new(Pool *pool, const LaunchState *launch, const Fastpath *fastpath,
                          Cautions cautions);
 // Has the SM's blocks rehearsed. Its turns must then be run by replay_sm.

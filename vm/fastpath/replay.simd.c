@@ -27,11 +27,18 @@ ALWAYS_INLINE const Demand *step_recorded(Sm *sm, WarpSlot *slot) {
     return demand;
 }
 
+ALWAYS_INLINE const Demand *step_observed(Sm *sm, WarpSlot *slot) {
+    const Op *op = slot->next;
+    const Demand *demand = step_recorded(sm, slot);
+    NOTIFY_TIMING(sm->runner->observers, scheduled, slot, op, demand);
+    return demand;
+}
+
 Halt SIMD_NAME(replay_sm)(Turn *turn) {
     Sm *sm = turn->context;
     sm->runner->shortcuts->l1 = &sm->memory.l1;
     const WarpSlot *slots[MOST_READY_WARPS];
     for (size_t i = fetch_ready_slots(turn, slots); i-- > 0;)
         touch(slots[i]->playhead.next_cue);
-    return sm_run_with(sm, turn->until, NULL, step_recorded);
+    return sm->runner->observers->count > 0 ? sm_run_with(sm, turn->until, NULL, step_observed) : sm_run_with(sm, turn->until, NULL, step_recorded);
 }

@@ -46,7 +46,7 @@ ALWAYS_INLINE bool is_watched(const Runner *runner, const Op *op) {
 // Tells the observers of the instruction at the warp's pc. False if one of them stops it.
 ALWAYS_INLINE bool announce_op(Runner *runner, Warp *warp, const Op *op, Announced *announced) {
     LaneMask active = warp->top.lanes, acting = acting_lanes(runner, warp, op, active);
-    Issue issue = {runner->cycle, warp, op, active, acting, NULL};
+    Issue issue = {runner->cycle, warp, op, active, acting, .access = NULL};
     *announced = (Announced){acting, NULL};
     if (op_touches_memory(op) && acting) {
         announced->pattern = SIMD_NAME(resolve_access)(runner, warp, op, acting);

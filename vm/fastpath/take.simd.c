@@ -6,6 +6,12 @@
 #include "vm/fastpath/word_moves.h"
 #include "vm/timing/scoreboard.h"
 
+// The warp is about to do the instruction. Its addresses are counted from `origin`.
+ALWAYS_INLINE void announce(const Take *take, const Op *op, LaneMask acting, const Access *access, uint32_t origin) {
+    const Warp *warp = take->warp;
+    NOTIFY(take->runner->observers, issue, &(Issue){0, warp, op, warp->top.lanes, acting, access, origin});
+}
+
 // Each of the next two does an access, and writes its Demand where its cue will have it. It gives
 // the permit, and has done nothing unless that is ANY_TIME, or is ON_TIME and the access is due.
 
@@ -25,6 +31,7 @@ static Permit access_anyhow(Take *take, const Op *op, LaneMask acting, bool is_d
     if (permit == FAILED || (permit == ON_TIME && !is_due))
         return permit;
 
+    announce(take, op, acting, access, 0);
     PendingWrites *pending = runner->pending;
     runner->pending = permit == ON_TIME ? pending : NULL;
     if (op->kind == KIND_ATOMIC) {
@@ -63,6 +70,7 @@ ALWAYS_INLINE Permit access_words(Take *take, const Op *op, OpKind kind, LaneMas
         memory = access->memory + (first - pattern->range.lowest);
         place_lines(pattern, first, cue_demand(take->end)->lines);
     }
+    announce(take, op, acting, access, first);
     cue_demand(take->end)->size = pattern->demand;
     count_pattern(pattern, kind, &runner->counts);
     Row *rows = moved_rows(warp, op, kind);
@@ -83,7 +91,8 @@ ALWAYS_INLINE Permit do_access_early(Take *take, const Op *op, LaneMask acting, 
 }
 
 // Gives the last of them.
-ALWAYS_INLINE const Op *compute_all(Counts *counts, Warp *warp, const Op *op) {
+ALWAYS_INLINE const Op *compute_all(Runner *runner, Warp *warp, const Op *op) {
+    Counts *counts = &runner->counts;
     const Op *stop = warp->top.reconverge_at;
     uint64_t count = 0, flops = 0;
     do {
@@ -94,6 +103,7 @@ ALWAYS_INLINE const Op *compute_all(Counts *counts, Warp *warp, const Op *op) {
     unsigned lanes = count_lanes(warp->top.lanes);
     count_issues(counts, count, count * lanes);
     counts->flops += flops * lanes;
+    NOTIFY_TIMING(runner->observers, computed, warp, op - count, (unsigned)count);
     warp_jump(warp, op);
     return op - 1;
 }
@@ -110,7 +120,7 @@ void SIMD_NAME(rehearse_warp)(Take *take, bool is_due) {
         if (may_lack_values && scoreboard_latest(warp->slot, op, 0) / 2 == NOT_YET_KNOWN)
             break;
         if (op->only_computes && !may_lack_values) {
-            op = compute_all(&runner->counts, warp, op);
+            op = compute_all(runner, warp, op);
         } else if (op->reads_clock && !is_due) {
             break;
         } else if (op_touches_memory(op)) {
@@ -120,6 +130,8 @@ void SIMD_NAME(rehearse_warp)(Take *take, bool is_due) {
             if (permit == ON_TIME && !is_due)
                 break;
             count_issues(&runner->counts, 1, count_lanes(active));
+            if (permit == FAILED || !acting)
+                announce(take, op, acting, NULL, 0);
             if (permit == FAILED || !acting)
                 cue_demand(take->end)->size = (DemandSize){0};
             if (permit != FAILED)
@@ -134,6 +146,7 @@ void SIMD_NAME(rehearse_warp)(Take *take, bool is_due) {
         } else {
             LaneMask active = warp->top.lanes, acting = acting_lanes(runner, warp, op, active);
             count_issues(&runner->counts, 1, count_lanes(active));
+            announce(take, op, acting, NULL, 0);
             if (op->instruction->opcode == OP_PRINT && acting)
                 take_fail(take, CAUTION_IRREVOCABLE);
             else if (!acting || execute(runner, warp, op, acting))

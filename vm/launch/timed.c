@@ -25,7 +25,7 @@ static void add_place(const Grid *grid, Sm *sm, Arena *arena, Arena *storage) {
     const LaunchState *launch = &grid->launch;
     Block *block = grid_add_place(grid, sm->runner, arena, storage);
     BlockPlace *place = &sm->places[block->place];
-    *place = (BlockPlace){block, .sm = sm->runner->index,
+    *place = (BlockPlace){block, .sm = sm->runner->index, .number = block->place,
                           .first_slot = block->place * launch->warps_per_block};
     for (uint32_t i = 0; i < launch->warps_per_block; i++) {
         WarpSlot *slot = block->warps[i].slot = sm_slot(sm, place->first_slot + i);

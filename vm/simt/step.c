@@ -25,7 +25,8 @@ bool warp_announce(Runner *runner, Warp *warp) {
         return true;
     if (op->reads_clock)
         warp_set_clock(runner, warp);
-    Issue issue = {runner->cycle, warp, op, warp->top.lanes, warp_acting_lanes(warp), NULL};
+    Issue issue = {runner->cycle,           warp,          op, warp->top.lanes,
+                   warp_acting_lanes(warp), .access = NULL};
     if (op_touches_memory(op) && issue.acting &&
         warp_resolve_access(runner, warp, op, issue.acting) == WARP_LANES)
         issue.access = &runner->access;

@@ -5,7 +5,7 @@
 #define VM_SIMT_WARP_H
 
 #include "vm/decode/launch.h"
-#include "vm/events/observer.h"
+#include "vm/events/timing_observer.h"
 #include "vm/events/warp_log.h"
 #include "vm/memory/pending.h"
 
@@ -28,8 +28,6 @@ typedef struct {
 } StackEntry;
 
 typedef enum { WARP_RUNNING, WARP_AT_BARRIER, WARP_EXITED, WARP_FAULTED } WarpState;
-
-typedef struct WarpSlot WarpSlot;
 
 struct Warp {
     // The top of the SIMT stack. Its pc is the program counter, and its lanes are the active mask.

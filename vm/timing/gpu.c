@@ -96,9 +96,11 @@ void gpu_replace_blocks(Gpu *gpu, uint64_t before, Budget *budget) {
         machine->dispatch_cycles + gpu->launch->warps_per_block * machine->dispatch_warp_cycles;
     VEC_FOR_EACH (place, &gpu->ending) {
         uint64_t cycle = (*place)->end_cycle;
+        Sm *sm = gpu->sms.items[(*place)->sm];
+        NOTIFY_TIMING(sm->runner->observers, place_freed, *place, cycle);
         if ((*place)->block)
             block_end((*place)->block, cycle, budget);
         if (gpu->next_block < gpu->launch->block_count)
-            dispatch(gpu, gpu->sms.items[(*place)->sm], *place, cycle + delay);
+            dispatch(gpu, sm, *place, cycle + delay);
     }
 }

@@ -148,14 +148,17 @@ typedef const Demand *Stepper(Sm *sm, WarpSlot *warp);
 
 // For a Stepper, once the warp has done the instruction in those lanes.
 static inline const Demand *finish_step(Sm *sm, WarpSlot *slot, const Warp *warp, LaneMask active) {
-    TimedAs timed_as = slot->next->timed_as;
+    const Op *op = slot->next;
     slot_follow(slot, warp);
     if (warp->state == WARP_AT_BARRIER || warp->state == WARP_EXITED)
         block_warp_stopped(warp);
-    if (timed_as == TIMED_SERIAL)
+    if (op->timed_as == TIMED_SERIAL)
         sm->demand->size.passes = (uint16_t)count_lanes(active);
-    else if (timed_as == TIMED_ACCESS && warp->state != WARP_FAULTED)
+    else if (warp->state == WARP_FAULTED)
+        sm->demand->size = (DemandSize){0};
+    else if (op->timed_as == TIMED_ACCESS)
         demand_from(sm->demand, sm->runner->launch->machine, &sm->runner->access);
+    NOTIFY_TIMING(sm->runner->observers, scheduled, slot, op, sm->demand);
     return sm->demand;
 }
 

@@ -14,10 +14,10 @@ typedef struct {
 } DemandSize;
 
 // What an instruction asks of the unit. A serial machine takes a pass for each active lane of any.
-typedef struct {
+struct Demand {
     DemandSize size;
     LineUse lines[]; // Those of its global lanes, and after them those of the stack.
-} Demand;
+};
 
 static inline unsigned demand_lines(DemandSize size) {
     return size.global_lines + size.local_lines;

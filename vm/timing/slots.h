@@ -5,15 +5,15 @@
 
 #include "vm/simt/block.h"
 
-typedef struct {
+struct BlockPlace {
     Block *block; // NULL if vm/fastpath/ has already finished with it.
-    uint64_t block_index;
-    uint32_t sm, first_slot;
+    uint64_t block_index, barriers_passed;
+    uint32_t sm, number, first_slot;
     WarpMask running, at_barrier; // Its other warps have exited.
     uint32_t loads_in_flight;     // Its block cannot end while L2 has yet to answer any of these,
     uint64_t end_cycle;           // nor before this.
     uint64_t last_counted;        // When the SM counts the latest of its warps to reach a barrier.
-} BlockPlace;
+};
 
 // Where a warp is in a recording. It is for vm/fastpath/ alone; see recording.h there.
 typedef struct {

@@ -74,10 +74,7 @@ static void note_if_ended(Sm *sm, BlockPlace *place) {
 
 // 0, unless the option --shuffle holds warps back at random to bring out races.
 static uint64_t start_jitter(const LaunchState *launch, const WarpSlot *warp) {
-    const Block *block = warp->place->block;
-    return launch->shuffled
-               ? launch_delay(launch, block->index, block->barriers_passed, warp->index)
-               : 0;
+    return launch_delay(launch, warp->place->block_index, warp->place->barriers_passed, warp->index);
 }
 
 static void start_block(Sm *sm, BlockStart start) {
@@ -86,7 +83,8 @@ static void start_block(Sm *sm, BlockStart start) {
     sm->mover->start_block(sm, start);
     place->block_index = launch_nth_block(launch, start.nth);
     place->end_cycle = start.cycle;
-    place->last_counted = 0;
+    place->barriers_passed = place->last_counted = 0;
+    NOTIFY_TIMING(sm->runner->observers, place_taken, sm, place, start.cycle);
     // The last block's results have all come, so the scoreboards need no clearing.
     for (uint32_t index = 0; index < launch->warps_per_block; index++) {
         WarpSlot *warp = sm_slot(sm, place->first_slot + index);
@@ -109,6 +107,7 @@ static void release_block(Sm *sm, BlockPlace *place, uint64_t now) {
         sm->serial ? sm->memory_free
                    : max_u64(now, place->last_counted) + machine_barrier_latency(launch->machine);
     sm->mover->pass_barrier(sm, place);
+    place->barriers_passed++;
     place->end_cycle = max_u64(place->end_cycle, resume);
     FOR_EACH_WARP (index, place->at_barrier) {
         WarpSlot *warp = sm_slot(sm, place->first_slot + index);

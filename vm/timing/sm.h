@@ -13,8 +13,6 @@ typedef struct {
     uint64_t nth; // In the order in which the launch's blocks start.
 } BlockStart;
 
-typedef struct Sm Sm;
-
 // What an SM asks of its blocks, besides that a warp issue. Each call sets the `next` and `state`
 // of the slots whose warps it has moved.
 typedef struct {

@@ -1,19 +1,10 @@
-// One SM's accounts: what each instruction did, and whose fault each cycle of waiting was.
-// docs/profiler.md gives the rules in words.
+// One SM's accounts of what each instruction did. Those of time are in waits.h.
 #ifndef ANALYSIS_PROFILER_RECORD_LEDGER_H
 #define ANALYSIS_PROFILER_RECORD_LEDGER_H
 
-#include "analysis/profiler/record/holds.h"
 #include "analysis/profiler/record/idle_lanes.h"
-#include "analysis/profiler/record/sampler.h"
+#include "analysis/profiler/record/waits.h"
 #include "vm/simt/view.h"
-
-// What we remember of a warp from one of its instructions to the next.
-typedef struct {
-    uint64_t waiting_from; // The cycle after it last issued.
-    const Op *last, *last_barrier;
-    uint64_t barriers_passed;
-} WarpHistory;
 
 // All of it is in the pool of the SM's core, so SMs can be watched on different host threads.
 typedef struct {
@@ -25,24 +16,20 @@ typedef struct {
     uint64_t divergent_branches; // The core's count, before that one.
     Cost tallied;                // The core's traffic, as it was at the last tally.
     VEC(IdleLanes) idle;         // For each warp slot.
-    // These need the timing model.
-    uint64_t sampled_until; // What begins later is not in the timeline.
-    WarpHistory *warps;
-    uint64_t
-        *writers; // For each warp and scoreboard entry: the cycle, and under it the instruction.
-    size_t writers_each;
-    HoldLog **holds; // For each scheduler and unit; NULL until it is first held.
+    Waits *waits; // NULL without the timing model.
 } Ledger;
 
 // `first_block` is the first to come to the SM.
 // `costs` has an element for each instruction, which is zero if the launch can reach it.
-Ledger *ledger_new(const Block *first_block, bool timed, Cost *costs, Sampler *sampler);
-void ledger_block_begins(Ledger *ledger, const Block *block, uint64_t cycle);
+Ledger *ledger_new(const Block *first_block, Cost *costs, Sampler *sampler);
+void ledger_block_begins(Ledger *ledger, const Block *block);
 // The block has ended, or the run has stopped while it was on the SM.
-void ledger_block_ends(Ledger *ledger, const Block *block, uint64_t cycle);
+void ledger_block_ends(Ledger *ledger, const Block *block);
 // Call this when tallies follow issues.
 void ledger_turn_to_tallies(Ledger *ledger);
 void ledger_add_tally(Ledger *ledger, const Tally *tally);
+// The warp has done so many instructions that only compute.
+void ledger_add_computed(Ledger *ledger, const Warp *warp, const Op *first, unsigned count);
 // Completes `costs`. Nothing may be added after it.
 void ledger_close(Ledger *ledger);
 
@@ -73,7 +60,7 @@ static inline void ledger_add_issue(Ledger *ledger, const Issue *issue) {
     if (issue->active != ALL_LANES || op_may_idle_lanes(issue->op))
         idle_lanes_add(&ledger->idle.items[warp_slot(issue->warp)], issue->op, issue->active,
                        ledger->costs);
-    if (cost->warp_instructions++ == 0 || issue->access || ledger->warps || ledger->sampler)
+    if (cost->warp_instructions++ == 0 || issue->access || ledger->sampler)
         ledger_add_details(ledger, issue, cost);
 }
 

@@ -75,22 +75,48 @@ static bool on_quantum_end(void *context) {
     return true;
 }
 
-static void on_block_begin(void *context, const Block *block, uint64_t cycle) {
+static void on_block_begin(void *context, const Block *block, UNUSED uint64_t cycle) {
     Recorder *recorder = context;
     Ledger **ledger = ledger_of(recorder, block);
     if (!*ledger)
         *ledger = ledger_new(
-            block, recorder->keeps_time, recorder->costs[ledger - recorder->ledgers],
+            block, recorder->costs[ledger - recorder->ledgers],
             recorder->sampling ? sampler_new(block, recorder->budget, recorder->first_cycle)
                                : NULL);
-    ledger_block_begins(*ledger, block, cycle);
+    ledger_block_begins(*ledger, block);
     if (recorder->sampling && !recorder->keeps_time)
         pace_samples(recorder, block->index == block->launch->block_count - 1);
 }
 
-static void on_block_end(void *context, const Block *block, uint64_t cycle) {
-    ledger_block_ends(*ledger_of(context, block), block, cycle);
+static void on_block_end(void *context, const Block *block, UNUSED uint64_t cycle) {
+    ledger_block_ends(*ledger_of(context, block), block);
 }
+
+static void on_place_taken(void *context, const Sm *sm, const BlockPlace *place, uint64_t cycle) {
+    Ledger *ledger = ((const Recorder *)context)->ledgers[place->sm];
+    if (!ledger->waits)
+        ledger->waits = waits_new(sm, ledger->costs, ledger->sampler);
+    waits_block_begins(ledger->waits, place, cycle);
+    if (ledger->sampler)
+        sampler_place_taken(ledger->sampler, place, cycle);
+}
+
+static void on_place_freed(void *context, const BlockPlace *place, uint64_t cycle) {
+    const Ledger *ledger = ((const Recorder *)context)->ledgers[place->sm];
+    waits_block_ends(ledger->waits, place, cycle);
+    if (ledger->sampler)
+        sampler_place_freed(ledger->sampler, place, cycle);
+}
+
+static void on_scheduled(void *context, const WarpSlot *slot, const Op *op, const Demand *demand) {
+    waits_add_issue(((const Recorder *)context)->ledgers[slot->place->sm]->waits, slot, op, demand);
+}
+
+static void on_computed(void *context, const Warp *warp, const Op *first, unsigned count) {
+    ledger_add_computed(*ledger_of(context, warp->block), warp, first, count);
+}
+
+static const TimingObserver timing_observer = {on_place_taken, on_place_freed, on_scheduled, on_computed};
 
 // A launch that reaches a small part of the program clears that part. Any other gets new memory,
 // which costs the host only the pages that it touches.
@@ -221,8 +247,12 @@ static void close_launch(Recorder *recorder) {
 // It ends the blocks of a launch that was cut short.
 static void close_launch_early(Recorder *recorder) {
     BlockList blocks = device_blocks(recorder->results, recorder->device);
-    VEC_FOR_EACH (block, &blocks)
-        on_block_end(recorder, *block, device_now(recorder->device).cycle);
+    uint64_t cycle = device_now(recorder->device).cycle;
+    VEC_FOR_EACH (block, &blocks) {
+        on_block_end(recorder, *block, cycle);
+        if ((*block)->warps->slot && recorder->keeps_time)
+            on_place_freed(recorder, (*block)->warps->slot->place, cycle);
+    }
     close_launch(recorder);
     VEC_LAST(&recorder->launches)->is_cut_short = true;
 }
@@ -273,7 +303,7 @@ Recorder *recorder_start(Pool *pool, Device *device, const Program *program,
                      .block_end = on_block_end,
                      .launch_begin = on_launch_begin,
                      .launch_end = on_launch_end,
-                     .timing_begin = on_timing_begin},
+                     .timing_begin = on_timing_begin, .timing = &timing_observer},
         .pool = pool,
         .device = device,
         .program = program,
@@ -304,6 +334,7 @@ static void charge_function_end(Recorder *recorder, Fault fault) {
 Profile *recorder_finish(Recorder *recorder, const char *label) {
     Device *device = recorder->device;
     Pool *pool = recorder->results;
+    device_settle_to_stop(device);
     device_ignore(device, &recorder->observer);
     if (recorder->in_launch) {
         close_launch_early(recorder);

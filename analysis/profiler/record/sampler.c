@@ -20,9 +20,11 @@ Sampler *sampler_new(const Block *first_block, SampleBudget budget, uint64_t lau
     Sampler *sampler = NEW(pool, Sampler);
     *sampler = (Sampler){
         .pool = pool,
+        .clock = &first_block->runner->cycle,
         .most_spans = spans,
         .most_blocks = budget.blocks / busy_sms,
         .timeline = {.from = from, .until = spans > 0 ? NO_LIMIT : 0},
+        .queues = NEW_ARRAY(pool, LaneQueue, spans > 0 ? places * launch->warps_per_block : 0),
         .stay_in_place = NEW_ARRAY(pool, size_t, places),
         .last_step = NEW_ARRAY(pool, LaneStep, places * launch->warps_per_block),
         .slots = places * launch->warps_per_block,
@@ -31,60 +33,80 @@ Sampler *sampler_new(const Block *first_block, SampleBudget budget, uint64_t lau
     return sampler;
 }
 
-void sampler_block_begins(Sampler *sampler, const Block *block, uint64_t cycle) {
+void sampler_place_taken(Sampler *sampler, const BlockPlace *place, uint64_t cycle) {
     if (sampler->blocks.count >= sampler->most_blocks)
         return;
     VEC_PUSH(sampler->pool, &sampler->blocks,
-             (BlockStay){block->index, cycle, NO_LIMIT, block->sm, block->place});
-    sampler->stay_in_place[block->place] = sampler->blocks.count;
+             (BlockStay){place->block_index, cycle, NO_LIMIT, place->sm, place->number});
+    sampler->stay_in_place[place->number] = sampler->blocks.count;
 }
 
-void sampler_block_ends(Sampler *sampler, const Block *block, uint64_t cycle) {
-    size_t *stay = &sampler->stay_in_place[block->place];
+void sampler_place_freed(Sampler *sampler, const BlockPlace *place, uint64_t cycle) {
+    size_t *stay = &sampler->stay_in_place[place->number];
     if (*stay > 0)
         sampler->blocks.items[*stay - 1].end = cycle;
     *stay = 0;
+}
+
+void sampler_block_ends(Sampler *sampler, const Block *block) {
     if (sampler->following && sampler->following->block == block)
         sampler->following = NULL;
 }
 
-// A wait is known only once it is over. So after the timeline is full, each warp still adds what
-// it was doing when that happened.
-void sampler_add_span(Sampler *sampler, const Issue *issue, WarpActivity activity,
-                      uint32_t instruction, uint64_t begin, uint64_t end) {
+static void add_span(Sampler *sampler, const WarpSlot *slot, WarpActivity activity, LaneStep step,
+                     uint64_t begin, uint64_t end) {
     Timeline *timeline = &sampler->timeline;
     begin = max_u64(begin, timeline->from);
     end = min_u64(end, timeline->until);
-    if (begin >= end)
-        return;
-    const Warp *warp = issue->warp;
-    VEC_PUSH(sampler->pool, &timeline->spans,
-             (WarpSpan){begin, end - begin, warp->block->index, instruction, issue->active,
-                        issue->acting, (uint16_t)warp_slot(warp), (uint8_t)warp->index,
-                        (uint8_t)activity});
-    if (timeline->spans.count >= sampler->most_spans && timeline->until == NO_LIMIT &&
-        activity == STATE_ISSUED)
-        timeline->until = issue->cycle + 1;
+    if (begin < end)
+        VEC_PUSH(sampler->pool, &timeline->spans,
+                 (WarpSpan){begin, end - begin, slot->place->block_index, step.instruction, step.active,
+                            step.acting, slot->number, slot->index, (uint8_t)activity});
 }
 
-void sampler_follow_lanes(Sampler *sampler, const Issue *issue) {
-    const Warp *warp = issue->warp;
+// A wait is known only once it is over. So after the timeline is full, each warp still adds what
+// it was doing when that happened.
+void sampler_add_span(Sampler *sampler, const WarpSlot *slot, WarpActivity activity,
+                      uint32_t instruction, uint64_t begin, uint64_t end) {
+    add_span(sampler, slot, activity, (LaneStep){.instruction = instruction}, begin, end);
+}
+
+void sampler_add_scheduled(Sampler *sampler, const WarpSlot *slot, uint64_t cycle) {
+    Timeline *timeline = &sampler->timeline;
+    LaneQueue *queue = &sampler->queues[slot->number];
+    add_span(sampler, slot, STATE_ISSUED, queue->steps.items[queue->next++], cycle, cycle + 1);
+    if (queue->next == queue->steps.count)
+        queue->next = queue->steps.count = 0;
+    if (timeline->spans.count >= sampler->most_spans && timeline->until == NO_LIMIT && cycle >= timeline->from)
+        timeline->until = cycle + 1;
+}
+
+void sampler_add_lanes(Sampler *sampler, const Warp *warp, LaneStep step) {
+    if (sampler_queues_lanes(sampler))
+        VEC_PUSH(sampler->pool, &sampler->queues[warp->slot->number].steps, step);
     FollowedWarp *divergent = &sampler->divergent;
-    if (divergent->steps.count == 0) {
-        *divergent = (FollowedWarp){.block = warp->block->index, .warp = warp->index};
-        VEC_PUSH(sampler->pool, &divergent->steps, sampler->last_step[warp_slot(warp)]);
-        sampler->following = warp;
+    LaneStep *last = &sampler->last_step[warp_slot(warp)];
+    if (sampler_may_follow(sampler, warp)) {
+        if (step.active == ALL_LANES || step.active == warp_lanes(warp)) {
+            *last = step;
+        } else if (last->active) {
+            divergent->block = warp->block->index;
+            divergent->warp = warp->index;
+            divergent->steps.count = 0;
+            VEC_PUSH(sampler->pool, &divergent->steps, *last);
+            sampler->following = warp;
+        }
     }
-    VEC_PUSH(sampler->pool, &divergent->steps,
-             (LaneStep){issue->op->index, issue->active, issue->acting});
+    if (warp != sampler->following)
+        return;
+    VEC_PUSH(sampler->pool, &divergent->steps, step);
     if (divergent->steps.count == FOLLOWED_STEPS)
         sampler->following = NULL;
 }
 
 void sampler_look_away(Sampler *sampler) {
     sampler->following = NULL;
-    if (sampler->divergent.steps.count == 0)
-        memset(sampler->last_step, 0, sampler->slots * sizeof(LaneStep));
+    memset(sampler->last_step, 0, sampler->slots * sizeof(LaneStep));
 }
 
 void sampler_offer_access(Sampler *sampler, const Issue *issue) {
@@ -96,17 +118,20 @@ void sampler_offer_access(Sampler *sampler, const Issue *issue) {
         *number = (uint32_t)sampler->accesses.count;
     }
     AccessSample *kept = &sampler->accesses.items[*number - 1];
-    if (sectors + access->shared_passes > access_price(kept))
-        *kept = (AccessSample){
-            .address = access->address,
-            .lanes = {access->lanes[0], access->lanes[1], access->lanes[2]},
-            .instruction = issue->op->index,
-            .bytes = access->bytes,
-            .sectors = sectors,
-            .passes = access->shared_passes,
-            .warp = issue->warp->index,
-            .block = issue->warp->block->index,
-        };
+    uint32_t price = sectors + access->shared_passes;
+    if (price < access_price(kept) + !warp_is_before(issue->warp, kept->block, kept->warp))
+        return;
+    *kept = (AccessSample){
+        .lanes = {access->lanes[0], access->lanes[1], access->lanes[2]},
+        .instruction = issue->op->index,
+        .bytes = access->bytes,
+        .sectors = sectors,
+        .passes = access->shared_passes,
+        .warp = issue->warp->index,
+        .block = issue->warp->block->index,
+    };
+    for (unsigned lane = 0; lane < WARP_LANES; lane++)
+        kept->address.lane[lane] = issue->origin + access->address.lane[lane];
 }
 
 static uint64_t idle_lanes(const FollowedWarp *warp) {

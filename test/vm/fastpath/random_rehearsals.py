@@ -1,5 +1,5 @@
 # RUN: %python %s %t 0 40
-"""A timed run that is rehearsed agrees with the plain model, in its memory, cycles and counts.
+"""A timed run that is rehearsed agrees with the plain model, in its results and its profile.
 
 The programs are mostly free of races, so that their rehearsals are kept. Some have one race, or
 print, fault or reach a limit, so that the launch has to go back. Whatever a thread reads goes into
@@ -153,15 +153,17 @@ class Writer:
 
     def options(self):
         limit = [f"--max-{self.pick('instructions', 'cycles')}", str(self.rng.randrange(1, 9000))]
-        return ["--machine", *self.pick(*MACHINES), *(limit if self.rng.random() < 0.1 else [])]
+        return [self.pick("run", "run", "profile"), "--machine", *self.pick(*MACHINES),
+                *(limit if self.rng.random() < 0.1 else [])]
 
 
 def run(source, options, cpu, jobs):
-    files = {name: source.with_name(name + ".bin") for name in ("json", "own", "hashes")}
+    files = {name: source.with_name(name + ".bin") for name in ("json", "own", "hashes", "page")}
     for path in files.values():
         path.write_bytes(b"")
     result = subprocess.run(
-        ["simt", "run", source, *options, "--quiet", "--jobs", jobs, "--json", files["json"],
+        ["simt", *options, source, "--quiet", "--jobs", jobs, "--json", files["json"],
+         *(["--html", files["page"]] if options[0] == "profile" else []),
          *(f"--save={name}={files[name]}" for name in ("own", "hashes"))],
         env={**os.environ, "SIMT_CPU": cpu}, capture_output=True, text=True)
     if result.returncode not in (0, 3, 4):
