@@ -103,7 +103,8 @@ void device_launch(Device *device, Module *module, const Launch *launch);
 DeviceStatus device_run(Device *device, Moment goal);
 Moment device_now(const Device *device);
 // The warps, memory and counts of a timed launch may be ahead of its clock; see
-// vm/fastpath/rehearsal.h. This makes those of a paused launch exact from now on, by running it again.
+// vm/fastpath/rehearsal.h. This makes those of a paused launch exact from now on, by running it
+// again.
 void device_settle(Device *device);
 // The same for one that is being given up, unless that would take more than a second or so.
 void device_settle_to_stop(Device *device);

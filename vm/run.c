@@ -61,9 +61,21 @@ static bool observers_accept_quantum(const Observers *observers) {
     return accepted;
 }
 
-// A rehearsal is ahead of the clock, so it cannot show the launch as it is at a limit.
+static bool nears(uint64_t start, uint64_t now, uint64_t limit) {
+    return now >= limit - (limit - min_u64(start, limit)) / 16;
+}
+
+// A launch must be seen as it is at a limit. So a rehearsal winds down as one draws near, and if
+// the clock has not caught up by then, the launch starts again without it.
+static void prepare_for_limits(const State *state) {
+    Moment start = state->at_launch.now, now = state->progress.now, limit = state->limit;
+    if (nears(start.cycle, now.cycle, limit.cycle) ||
+        nears(start.instructions, now.instructions, limit.instructions))
+        rehearsal_wind_down(state->rehearsal);
+}
+
 static void reach_limit(Device *device, FaultKind kind) {
-    if (device->state->rehearsal)
+    if (device->state->timed && !timed_is_exact(device->state->timed))
         device_restart_launch(device, CAUTION_STOPS);
     else
         device_end_early(device, (Fault){.kind = kind});
@@ -74,6 +86,8 @@ static bool advance(Device *device, Moment goal) {
     State *state = device->state;
     Quantum quantum = plan_quantum(device, goal);
     state->grid->halts_after_issue = device->halts_after_issue;
+    if (state->rehearsal)
+        prepare_for_limits(state);
     if (state->timed)
         timed_advance(state->timed, &quantum);
     else
@@ -88,7 +102,8 @@ static bool advance(Device *device, Moment goal) {
     }
     state->progress.now =
         (Moment){quantum.cycle, state->progress.now.instructions + quantum.issued};
-    device_write_output(device, false);
+    if (!state->timed || timed_is_exact(state->timed))
+        device_write_output(device, false);
 
     if (quantum.halt == HALT_FAULT) {
         device_end_early(device, quantum.halted->fault);
@@ -130,7 +145,7 @@ DeviceStatus device_run(Device *device, Moment goal) {
 }
 
 void device_settle(Device *device) {
-    if (!device->state->rehearsal)
+    if (!device->state->rehearsal || device->state->status != DEVICE_PAUSED)
         return;
     Moment now = device_now(device);
     device_restart_launch(device, CAUTION_STOPS);

@@ -16,8 +16,7 @@ struct TimingObserver {
     void (*place_taken)(void *context, const Sm *sm, const BlockPlace *place, uint64_t cycle);
     void (*place_freed)(void *context, const BlockPlace *place, uint64_t cycle);
     // The instruction issues in the runner's cycle, after its `issue`. It has yet to be timed.
-    void (*scheduled)(void *context, const WarpSlot *slot, const Op *op,
-                      const Demand *demand);
+    void (*scheduled)(void *context, const WarpSlot *slot, const Op *op, const Demand *demand);
     // A rehearsal calls this in place of `issue`, for so many instructions that only compute.
     void (*computed)(void *context, const Warp *warp, const Op *first, unsigned count);
 };

@@ -47,7 +47,7 @@ ALWAYS_INLINE Permit permit_array(const Take *take, const Op *op, OpKind kind, s
         return ANY_TIME;
     if (kind != KIND_LOAD &&
         take->runner->launch->memory->regions.items[region].contents->is_kept_by_host)
-        return failed(take, CAUTION_IRREVOCABLE);
+        return failed(take, CAUTION_NEVER); // Going back could undo what the host writes meanwhile.
     if (take->rehearsal->cautions & CAUTION_GLOBALS_ON_TIME)
         return ON_TIME;
     ArrayUse use = array_use(array);

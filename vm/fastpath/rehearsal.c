@@ -34,7 +34,7 @@ void rehearsal_bind(Code *code) {
 
 Rehearsal *rehearsal_new(Pool *pool, const LaunchState *launch, const Fastpath *fastpath,
                          Cautions cautions) {
-    if (!fastpath || cautions & (CAUTION_IRREVOCABLE | CAUTION_STOPS) || launch->shuffled ||
+    if (!fastpath || cautions & (CAUTION_NEVER | CAUTION_STOPS) || launch->shuffled ||
         launch->machine->serial.enabled || launch->block_count > MOST_BLOCKS ||
         launch->block_count * launch->warps_per_block < LEAST_WARPS)
         return NULL;
@@ -53,6 +53,14 @@ Rehearsal *rehearsal_new(Pool *pool, const LaunchState *launch, const Fastpath *
 
 Cautions rehearsal_failure(const Rehearsal *rehearsal) {
     return rehearsal->failure;
+}
+
+void rehearsal_wind_down(Rehearsal *rehearsal) {
+    __atomic_store_n(&rehearsal->is_winding_down, true, __ATOMIC_RELAXED);
+}
+
+bool rehearsal_is_winding_down(const Rehearsal *rehearsal) {
+    return __atomic_load_n(&rehearsal->is_winding_down, __ATOMIC_RELAXED);
 }
 
 static const Scratch *scratch_for(const Sm *sm, const Rehearsal *rehearsal) {

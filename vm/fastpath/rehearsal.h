@@ -8,8 +8,7 @@
 // An instruction that does depend on time, such as an atomic whose result is used, is done "on
 // time": its warp's rehearsal stops there, and goes on when it issues. A race would make a load or
 // a store depend on time too, so claims.h looks out for those. If it finds one, or the launch
-// faults or reaches a limit, the device goes back to the start of the launch and runs it with more
-// caution.
+// faults, the device goes back to the start of the launch and runs it with more caution.
 #ifndef VM_FASTPATH_REHEARSAL_H
 #define VM_FASTPATH_REHEARSAL_H
 
@@ -22,8 +21,8 @@ enum {
     CAUTION_GLOBALS_ON_TIME = 2,
     CAUTION_SHARED_ON_TIME = 4,
     // With either of these there is no rehearsal.
-    CAUTION_IRREVOCABLE = 8, // It prints, or writes where the host is looking.
-    CAUTION_STOPS = 16,      // Someone will look at the launch where it stops.
+    CAUTION_NEVER = 8,  // It does what a rehearsal cannot.
+    CAUTION_STOPS = 16, // Someone will look at the launch where it stops.
 };
 typedef uint8_t Cautions;
 
@@ -39,6 +38,10 @@ Rehearsal *rehearsal_new(Pool *pool, const LaunchState *launch, const Fastpath *
 void rehearsal_add_sm(Rehearsal *rehearsal, Sm *sm, Arena *arena);
 // If this is not 0, the run so far is wrong, and must start again with these cautions besides.
 Cautions rehearsal_failure(const Rehearsal *rehearsal);
+
+// From now on everything is done on time, so the clock soon catches up.
+void rehearsal_wind_down(Rehearsal *rehearsal);
+bool rehearsal_is_winding_down(const Rehearsal *rehearsal);
 
 DECLARE_BUILDS(TurnRunner, replay_sm);
 

@@ -40,5 +40,6 @@ Halt SIMD_NAME(replay_sm)(Turn *turn) {
     const WarpSlot *slots[MOST_READY_WARPS];
     for (size_t i = fetch_ready_slots(turn, slots); i-- > 0;)
         touch(slots[i]->playhead.next_cue);
-    return sm->runner->observers->count > 0 ? sm_run_with(sm, turn->until, NULL, step_observed) : sm_run_with(sm, turn->until, NULL, step_recorded);
+    return sm->runner->observers->count > 0 ? sm_run_with(sm, turn->until, NULL, step_observed)
+                                            : sm_run_with(sm, turn->until, NULL, step_recorded);
 }

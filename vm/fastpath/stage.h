@@ -31,6 +31,7 @@ struct Rehearsal {
     const LaunchState *launch;
     Cautions cautions;
     Cautions failure; // Any host thread may add to it.
+    bool is_winding_down;
     WarpRehearser *rehearse_warp;
     size_t claim_bytes;  // For a block's shared memory.
     ArrayClaims *arrays; // For each region of global memory.

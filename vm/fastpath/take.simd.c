@@ -1,4 +1,5 @@
 // Runs one warp ahead of its time, and records it.
+#include "isa/print_format.h"
 #include "vm/fastpath/find_pattern.h"
 #include "vm/fastpath/narrow_moves.h"
 #include "vm/fastpath/permits.h"
@@ -7,9 +8,11 @@
 #include "vm/timing/scoreboard.h"
 
 // The warp is about to do the instruction. Its addresses are counted from `origin`.
-ALWAYS_INLINE void announce(const Take *take, const Op *op, LaneMask acting, const Access *access, uint32_t origin) {
+ALWAYS_INLINE void announce(const Take *take, const Op *op, LaneMask acting, const Access *access,
+                            uint32_t origin) {
     const Warp *warp = take->warp;
-    NOTIFY(take->runner->observers, issue, &(Issue){0, warp, op, warp->top.lanes, acting, access, origin});
+    NOTIFY(take->runner->observers, issue,
+           &(Issue){0, warp, op, warp->top.lanes, acting, access, origin});
 }
 
 // Each of the next two does an access, and writes its Demand where its cue will have it. It gives
@@ -90,6 +93,28 @@ ALWAYS_INLINE Permit do_access_early(Take *take, const Op *op, LaneMask acting, 
     return access_anyhow(take, op, acting, is_due);
 }
 
+static inline bool is_print(const Op *op) {
+    return op->kind == KIND_OTHER && op->instruction->opcode == OP_PRINT;
+}
+
+// Those are read from memory with no claim.
+static bool prints_strings(const Instruction *instruction) {
+    const char *cursor = instruction->text, *end = cursor + instruction->text_length;
+    for (FormatPiece piece; format_next_piece(&cursor, end, &piece);)
+        if (piece.conversion == 's')
+            return true;
+    return false;
+}
+
+// Output cannot be taken back, so none is written while any warp is ahead of the clock. A launch
+// that prints early had better start again with no rehearsal.
+static bool may_print(const Take *take, const Op *op) {
+    enum { EARLY_INSTRUCTIONS = 1 << 15 }; // On its SM.
+    rehearsal_wind_down(take->rehearsal);
+    return take->runner->counts.warp_instructions > EARLY_INSTRUCTIONS &&
+           !prints_strings(op->instruction);
+}
+
 // Gives the last of them.
 ALWAYS_INLINE const Op *compute_all(Runner *runner, Warp *warp, const Op *op) {
     Counts *counts = &runner->counts;
@@ -115,13 +140,16 @@ void SIMD_NAME(rehearse_warp)(Take *take, bool is_due) {
     const uint32_t *full = take->start + RECORDING_WORDS;
     // The result of a pending atomic is not yet in its register.
     bool may_lack_values = runner->pending->has_atomics;
-    for (; warp->state == WARP_RUNNING && take->end < full; is_due = false) {
+    bool goes_ahead = !rehearsal_is_winding_down(take->rehearsal);
+    for (; warp->state == WARP_RUNNING && take->end < full && (is_due || goes_ahead);
+         is_due = false) {
         const Op *op = warp->top.pc;
         if (may_lack_values && scoreboard_latest(warp->slot, op, 0) / 2 == NOT_YET_KNOWN)
             break;
-        if (op->only_computes && !may_lack_values) {
+        if (op->only_computes && !may_lack_values && goes_ahead) {
             op = compute_all(runner, warp, op);
-        } else if (op->reads_clock && !is_due) {
+        } else if (!is_due && (op->reads_clock ||
+                               (is_print(op) && acting_lanes(runner, warp, op, warp->top.lanes)))) {
             break;
         } else if (op_touches_memory(op)) {
             LaneMask active = warp->top.lanes, acting = acting_lanes(runner, warp, op, active);
@@ -147,8 +175,8 @@ void SIMD_NAME(rehearse_warp)(Take *take, bool is_due) {
             LaneMask active = warp->top.lanes, acting = acting_lanes(runner, warp, op, active);
             count_issues(&runner->counts, 1, count_lanes(active));
             announce(take, op, acting, NULL, 0);
-            if (op->instruction->opcode == OP_PRINT && acting)
-                take_fail(take, CAUTION_IRREVOCABLE);
+            if (acting && is_print(op) && !may_print(take, op))
+                take_fail(take, CAUTION_NEVER);
             else if (!acting || execute(runner, warp, op, acting))
                 warp_jump(warp, op + 1);
             if (warp->state == WARP_FAULTED)

@@ -143,10 +143,14 @@ static uint64_t soonest_turn(const Turn *turns, size_t count) {
 
 // A pause in mid-cycle comes before the later SMs' turns. Whoever looks then should still find the
 // blocks that start in this cycle, and nothing that another SM does can affect their starting.
-static void start_due_blocks(const Gpu *gpu, uint64_t cycle) {
-    VEC_FOR_EACH (sm, &gpu->sms)
-        if ((*sm)->next_change == cycle && (*sm)->releasing.count == 0)
+static void start_due_blocks(const Timed *timed, uint64_t cycle) {
+    if (timed->rehearsal && !rehearsal_is_winding_down(timed->rehearsal))
+        return;
+    VEC_FOR_EACH (sm, &timed->gpu.sms)
+        if ((*sm)->next_change == cycle && (*sm)->releasing.count == 0) {
+            (*sm)->runner->shortcuts = fastpath_shortcuts(timed->grid->fastpath);
             sm_change(*sm);
+        }
 }
 
 // Runs the SMs a cycle at a time, in order. Gives the cycle that it reached.
@@ -160,8 +164,8 @@ static uint64_t run_in_order(Timed *timed, size_t count, uint64_t until, Quantum
             grid_run_in_order(timed->grid, turn, UINT64_MAX, quantum);
             if (quantum->halt == HALT_NONE)
                 continue;
-            if (quantum->halt != HALT_FAULT && !timed->rehearsal)
-                start_due_blocks(&timed->gpu, sm->next_cycle);
+            if (quantum->halt != HALT_FAULT)
+                start_due_blocks(timed, sm->next_cycle);
             return sm->next_cycle;
         }
     return until;
@@ -231,6 +235,24 @@ void timed_advance(Timed *timed, Quantum *quantum) {
         quantum->finished = timed->now == timed->last_cycle;
     }
     quantum->cycle = timed->now;
+}
+
+bool timed_is_exact(const Timed *timed) {
+    if (!timed->rehearsal)
+        return true;
+    if (!rehearsal_is_winding_down(timed->rehearsal))
+        return false;
+    uint64_t done = 0;
+    VEC_FOR_EACH (sm, &timed->gpu.sms) {
+        const Runner *runner = (*sm)->runner;
+        done += runner->counts.warp_instructions;
+        for (const BlockPlace *place = (*sm)->places; place < (*sm)->places + runner->places.count;
+             place++)
+            if (place->is_taken &&
+                (!place->block || place->block->barriers_passed != place->barriers_passed))
+                return false;
+    }
+    return done == timed->issued_in_all;
 }
 
 void timed_abandon(Timed *timed, uint64_t now) {

@@ -17,6 +17,9 @@ void timed_intercept(Timed *timed, RequestInterceptor *intercept, void *context)
 // Runs until the SMs next synchronise, at most.
 void timed_advance(Timed *timed, Quantum *quantum);
 
+// False if a rehearsal may have taken any warp further than the clock.
+bool timed_is_exact(const Timed *timed);
+
 // The run has ended early, before cycle `now`: lets what has issued take effect.
 void timed_abandon(Timed *timed, uint64_t now);
 

@@ -98,6 +98,7 @@ void gpu_replace_blocks(Gpu *gpu, uint64_t before, Budget *budget) {
         uint64_t cycle = (*place)->end_cycle;
         Sm *sm = gpu->sms.items[(*place)->sm];
         NOTIFY_TIMING(sm->runner->observers, place_freed, *place, cycle);
+        (*place)->is_taken = false;
         if ((*place)->block)
             block_end((*place)->block, cycle, budget);
         if (gpu->next_block < gpu->launch->block_count)

@@ -9,6 +9,7 @@ struct BlockPlace {
     Block *block; // NULL if vm/fastpath/ has already finished with it.
     uint64_t block_index, barriers_passed;
     uint32_t sm, number, first_slot;
+    bool is_taken;
     WarpMask running, at_barrier; // Its other warps have exited.
     uint32_t loads_in_flight;     // Its block cannot end while L2 has yet to answer any of these,
     uint64_t end_cycle;           // nor before this.

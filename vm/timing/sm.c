@@ -74,7 +74,8 @@ static void note_if_ended(Sm *sm, BlockPlace *place) {
 
 // 0, unless the option --shuffle holds warps back at random to bring out races.
 static uint64_t start_jitter(const LaunchState *launch, const WarpSlot *warp) {
-    return launch_delay(launch, warp->place->block_index, warp->place->barriers_passed, warp->index);
+    return launch_delay(launch, warp->place->block_index, warp->place->barriers_passed,
+                        warp->index);
 }
 
 static void start_block(Sm *sm, BlockStart start) {
@@ -82,6 +83,7 @@ static void start_block(Sm *sm, BlockStart start) {
     BlockPlace *place = start.place;
     sm->mover->start_block(sm, start);
     place->block_index = launch_nth_block(launch, start.nth);
+    place->is_taken = true;
     place->end_cycle = start.cycle;
     place->barriers_passed = place->last_counted = 0;
     NOTIFY_TIMING(sm->runner->observers, place_taken, sm, place, start.cycle);

@@ -110,7 +110,8 @@ static inline void count_tally(Ledger *ledger, const Tally *tally) {
 void ledger_add_computed(Ledger *ledger, const Warp *warp, const Op *first, unsigned count) {
     LaneMask active = warp_active_mask(warp);
     unsigned lanes = count_lanes_quickly(active);
-    count_tally(ledger, &(Tally){ledger->core, first, 1, lanes, lanes, (Warp *[]){(Warp *)warp}, &active, count});
+    count_tally(ledger, &(Tally){ledger->core, first, 1, lanes, lanes, (Warp *[]){(Warp *)warp},
+                                 &active, count});
     if (ledger->sampler && sampler_wants_lanes(ledger->sampler, warp))
         for (const Op *op = first; op < first + count; op++)
             sampler_add_lanes(ledger->sampler, warp, (LaneStep){op->index, active, active});

@@ -16,7 +16,7 @@ typedef struct {
     uint64_t divergent_branches; // The core's count, before that one.
     Cost tallied;                // The core's traffic, as it was at the last tally.
     VEC(IdleLanes) idle;         // For each warp slot.
-    Waits *waits; // NULL without the timing model.
+    Waits *waits;                // NULL without the timing model.
 } Ledger;
 
 // `first_block` is the first to come to the SM.

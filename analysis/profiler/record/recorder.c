@@ -79,10 +79,10 @@ static void on_block_begin(void *context, const Block *block, UNUSED uint64_t cy
     Recorder *recorder = context;
     Ledger **ledger = ledger_of(recorder, block);
     if (!*ledger)
-        *ledger = ledger_new(
-            block, recorder->costs[ledger - recorder->ledgers],
-            recorder->sampling ? sampler_new(block, recorder->budget, recorder->first_cycle)
-                               : NULL);
+        *ledger = ledger_new(block, recorder->costs[ledger - recorder->ledgers],
+                             recorder->sampling
+                                 ? sampler_new(block, recorder->budget, recorder->first_cycle)
+                                 : NULL);
     ledger_block_begins(*ledger, block);
     if (recorder->sampling && !recorder->keeps_time)
         pace_samples(recorder, block->index == block->launch->block_count - 1);
@@ -116,7 +116,8 @@ static void on_computed(void *context, const Warp *warp, const Op *first, unsign
     ledger_add_computed(*ledger_of(context, warp->block), warp, first, count);
 }
 
-static const TimingObserver timing_observer = {on_place_taken, on_place_freed, on_scheduled, on_computed};
+static const TimingObserver timing_observer = {on_place_taken, on_place_freed, on_scheduled,
+                                               on_computed};
 
 // A launch that reaches a small part of the program clears that part. Any other gets new memory,
 // which costs the host only the pages that it touches.
@@ -303,7 +304,8 @@ Recorder *recorder_start(Pool *pool, Device *device, const Program *program,
                      .block_end = on_block_end,
                      .launch_begin = on_launch_begin,
                      .launch_end = on_launch_end,
-                     .timing_begin = on_timing_begin, .timing = &timing_observer},
+                     .timing_begin = on_timing_begin,
+                     .timing = &timing_observer},
         .pool = pool,
         .device = device,
         .program = program,

@@ -60,8 +60,9 @@ static void add_span(Sampler *sampler, const WarpSlot *slot, WarpActivity activi
     end = min_u64(end, timeline->until);
     if (begin < end)
         VEC_PUSH(sampler->pool, &timeline->spans,
-                 (WarpSpan){begin, end - begin, slot->place->block_index, step.instruction, step.active,
-                            step.acting, slot->number, slot->index, (uint8_t)activity});
+                 (WarpSpan){begin, end - begin, slot->place->block_index, step.instruction,
+                            step.active, step.acting, slot->number, slot->index,
+                            (uint8_t)activity});
 }
 
 // A wait is known only once it is over. So after the timeline is full, each warp still adds what
@@ -77,7 +78,8 @@ void sampler_add_scheduled(Sampler *sampler, const WarpSlot *slot, uint64_t cycl
     add_span(sampler, slot, STATE_ISSUED, queue->steps.items[queue->next++], cycle, cycle + 1);
     if (queue->next == queue->steps.count)
         queue->next = queue->steps.count = 0;
-    if (timeline->spans.count >= sampler->most_spans && timeline->until == NO_LIMIT && cycle >= timeline->from)
+    if (timeline->spans.count >= sampler->most_spans && timeline->until == NO_LIMIT &&
+        cycle >= timeline->from)
         timeline->until = cycle + 1;
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     size_t slots;
     const Warp *following;
     FollowedWarp divergent; // The first of the grid that is known to lose a lane.
-    uint32_t *access_of; // 1 + the index in `accesses` of each instruction's.
+    uint32_t *access_of;    // 1 + the index in `accesses` of each instruction's.
     VEC(AccessSample) accesses;
 } Sampler;
 
@@ -76,7 +76,8 @@ static inline bool sampler_wants_lanes(const Sampler *sampler, const Warp *warp)
 
 static inline void sampler_add_issue(Sampler *sampler, const Issue *issue) {
     if (sampler_wants_lanes(sampler, issue->warp))
-        sampler_add_lanes(sampler, issue->warp, (LaneStep){issue->op->index, issue->active, issue->acting});
+        sampler_add_lanes(sampler, issue->warp,
+                          (LaneStep){issue->op->index, issue->active, issue->acting});
     if (issue->access)
         sampler_offer_access(sampler, issue);
 }

@@ -36,11 +36,16 @@ Waits *waits_new(const Sm *sm, Cost *costs, Sampler *sampler) {
     const Runner *runner = sm->runner;
     size_t entries = scoreboard_entry(0) + runner->launch->needs.registers;
     size_t bytes = sizeof(WarpHistory) + entries * sizeof(uint64_t);
-    Waits *waits =
-        pool_alloc(runner->pool, sizeof(Waits) + sm->scheduler_count * UNIT_COUNT * sizeof(HoldLog *), 1);
-    *waits = (Waits){sm, costs, sampler, sampler ? sampler->timeline.until : 0,
-                     pool_alloc(runner->pool, runner->places.count * runner->launch->warps_per_block, bytes),
-                     bytes, entries};
+    Waits *waits = pool_alloc(
+        runner->pool, sizeof(Waits) + sm->scheduler_count * UNIT_COUNT * sizeof(HoldLog *), 1);
+    *waits = (Waits){
+        sm,
+        costs,
+        sampler,
+        sampler ? sampler->timeline.until : 0,
+        pool_alloc(runner->pool, runner->places.count * runner->launch->warps_per_block, bytes),
+        bytes,
+        entries};
     return waits;
 }
 

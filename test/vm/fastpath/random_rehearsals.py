@@ -28,6 +28,7 @@ class Writer:
         self.blocks = self.pick(8, 13, 70 if self.block < 128 else 20)
         self.threads = self.block * self.blocks
         self.atomic = self.pick("add", "add", "max", "xor", "add.f32", "exch")
+        self.is_endless = self.rng.random() < 0.1
         self.uses_atomics = self.rng.random() < 0.4
 
     def emit(self, *lines):
@@ -108,7 +109,7 @@ class Writer:
             self.emit("mov.u64 r8, smClock", "mad r1, r1, 31, r8")
         else:
             self.emit(f"set.eq r6, r0, {self.rng.randrange(self.threads)}", "@r6 " + self.pick(
-                'print "%u\\n", r1', "trap", "store [table + 8], r1", "store [own - 4], r1"))
+                'print "%u", r1', "trap", "store [table + 8], r1", "store [own - 4], r1"))
 
     def statements(self, count, depth, together):
         for _ in range(count):
@@ -129,6 +130,8 @@ class Writer:
             elif together and choice < 0.3:
                 self.exchange()
             elif choice > 0.99:
+                self.emit("and r6, r1, 255", '@!r6 print "%u\\n", r1')
+            elif choice > 0.98:
                 self.emit("set.eq r6, warpIdx, 1", "@r6 exit")
             else:
                 self.pick(self.read_table, self.read_table, self.own_memory, self.own_memory,
@@ -142,9 +145,16 @@ class Writer:
                   f".shared u32 mine[{4 * self.block}] align 16", f".shared u32 tile[{self.block}]",
                   ".func mix", "mad r1, r1, 69069, 1", "ret", ".kernel k",
                   "mad r0, blockIdx.x, blockDim.x, threadIdx.x", "mul r1, r0, 0x1e3779b9")
+        if self.blocks == 8 and self.rng.random() < 0.3:  # Whatever it prints then comes late.
+            self.emit(f"mov r2, {600000 // self.block}", "wait:", "sub r2, r2, 1",
+                      "@r2 branch wait")
         self.statements(self.rng.randint(4, 12), 0, True)
         if self.rng.random() < 0.5:
             self.mishap()
+        if self.is_endless:
+            self.emit("forever:")
+            self.statements(self.rng.randint(1, 4), 1, True)
+            self.emit("branch forever")
         self.statements(self.rng.randint(0, 8), 0, True)
         self.emit("barrier", "and r4, threadIdx.x, 63", "load r7, [bins + r4*4]", "add r1, r1, r7",
                   "store [hashes + r0*4], r1",
@@ -152,9 +162,11 @@ class Writer:
         return "\n".join(self.lines) + "\n"
 
     def options(self):
-        limit = [f"--max-{self.pick('instructions', 'cycles')}", str(self.rng.randrange(1, 9000))]
+        # A rehearsal has time to wind down before a late limit, and not before an early one.
+        late = self.pick(("instructions", 400000), ("cycles", 60000))
+        name, most = late if self.is_endless else (late[0], self.rng.randrange(1, 9000))
         return [self.pick("run", "run", "profile"), "--machine", *self.pick(*MACHINES),
-                *(limit if self.rng.random() < 0.1 else [])]
+                *([f"--max-{name}={most}"] if self.is_endless or self.rng.random() < 0.1 else [])]
 
 
 def run(source, options, cpu, jobs):

@@ -53,7 +53,14 @@ again:
     @r2 branch again
     store [y + r0*4], r1
 
-; CHECK: printing: irrevocable; exact, then exact
-.kernel printing
-    mov r0, 1
+; CHECK: printing_early: never; exact, then exact
+.kernel printing_early
+    print "%d", r0
+
+; CHECK: printing_late: none; ahead, then exact
+.kernel printing_late
+    mov r0, 20000
+again:
+    sub r0, r0, 1
+    @r0 branch again
     print "%d", r0

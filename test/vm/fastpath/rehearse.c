@@ -9,7 +9,7 @@
 enum { PAUSE_AT = 40 };
 
 static void print_cautions(const char *name, Cautions cautions) {
-    static const char *const names[] = {"claim-reads", "globals", "shared", "irrevocable"};
+    static const char *const names[] = {"claim-reads", "globals", "shared", "never"};
     printf("%s:%s", name, cautions ? "" : " none");
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (cautions >> i & 1)
