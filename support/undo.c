@@ -93,6 +93,10 @@ void undo_save_chunk(UndoLog *log, const UndoArea *area, size_t chunk) {
     atomic_store_explicit(&log->is_locked, false, memory_order_release);
 }
 
+bool undo_has_saved(const UndoArea *area) {
+    return memchr(area->saved, 1, divide_up(area->bytes, UNDO_CHUNK_BYTES));
+}
+
 void undo_share(UndoLog *log, bool among_threads) {
     if (log)
         log->among_threads = among_threads;

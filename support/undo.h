@@ -33,6 +33,9 @@ void undo_restore(UndoLog *log);
 // another log must take the writes, and must be restored first.
 void undo_exchange(UndoLog *log);
 
+// Whether a log has any of the area.
+bool undo_has_saved(const UndoArea *area);
+
 void undo_save_chunk(UndoLog *log, const UndoArea *area, size_t chunk);
 
 // Call this before writing so many bytes at `at`, which are in the area.

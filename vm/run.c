@@ -144,14 +144,30 @@ DeviceStatus device_run(Device *device, Moment goal) {
     return device->state->status;
 }
 
-void device_settle(Device *device) {
-    if (!device->state->rehearsal || device->state->status != DEVICE_PAUSED)
-        return;
+// Takes a paused launch back to its start, and runs it to the same moment.
+static void run_again(Device *device, Cautions cautions) {
     Moment now = device_now(device);
-    device_restart_launch(device, CAUTION_STOPS);
+    device_restart_launch(device, cautions);
     device_run(device, (Moment){now.cycle, NO_LIMIT});
     if (device_now(device).instructions < now.instructions)
         device_run(device, (Moment){NO_LIMIT, now.instructions});
+}
+
+void device_settle(Device *device) {
+    if (device->state->rehearsal && device->state->status == DEVICE_PAUSED)
+        run_again(device, CAUTION_STOPS);
+}
+
+void device_hasten(Device *device) {
+    const State *state = device->state;
+    if (!state->timed || state->rehearsal || state->status != DEVICE_PAUSED ||
+        !state->memory->undo || !observers_allow_rehearsal(&device->observers) ||
+        device_blocks_ended(device) > state->grid->launch.block_count / 8)
+        return;
+    VEC_FOR_EACH (region, &state->memory->regions)
+        if (region->contents->is_kept_by_host && undo_has_saved(&region->contents->area))
+            return; // Going back could undo what the host has written there since.
+    run_again(device, 0);
 }
 
 void device_settle_to_stop(Device *device) {

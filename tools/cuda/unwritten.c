@@ -151,10 +151,12 @@ uint64_t unwritten_watch(Server *server) {
     bool is_wanted = unwritten->tracked > 0;
     if (is_wanted && !unwritten->is_access)
         find_accesses(server);
-    if (is_wanted && !unwritten->is_attached)
+    if (is_wanted && !unwritten->is_attached) {
         device_observe(server->device, &unwritten->observer);
-    else if (!is_wanted && unwritten->is_attached)
+    } else if (!is_wanted && unwritten->is_attached) {
         device_ignore(server->device, &unwritten->observer);
+        device_hasten(server->device);
+    }
     unwritten->is_attached = is_wanted;
     return is_wanted ? unwritten->budget : NO_LIMIT;
 }
