@@ -12,48 +12,55 @@
 // Most results go on to more arithmetic, to which one NaN is as good as another.
 #define ONE_NAN(value) (value)
 
-// One vector of source 0, 1 or 2, in a link that holds the one numbered `holding`. `scalars` has a
-// bit for each of the link's rows that is a scalar.
+// One vector of source 0, 1 or 2, in a link that holds the one numbered `holding`, and whose
+// operands have those forms.
 ALWAYS_INLINE VectorU32 source_vector(const Held *held, const ChainLink *link, unsigned vector,
-                                      unsigned holding, unsigned scalars, unsigned source) {
-    if (source == holding)
-        return held->vectors[vector];
+                                      unsigned holding, OperandForm first, OperandForm second,
+                                      unsigned source) {
     const unsigned other = source - (source > holding);
-    const SourceRows rows = link->rows[other];
-    return scalars >> other & 1 ? every(rows.first->lane[0])
-                                : vector_load(beside(held, vector, rows));
+    return source == holding
+               ? held->vectors[vector]
+               : operand_vector(held, vector, link->operands[other], other == 0 ? first : second);
 }
 
+// Loaded values mostly go into sums and products. The other rows' links for them are never
+// compiled.
+#define TAKES_ANY_FORM(opcode)                                                                     \
+    ((opcode) == OP_ADD || (opcode) == OP_SUB || (opcode) == OP_MUL || (opcode) == OP_MAD)
+
 // clang-format off
-#define DEFINE_BEHAVIOUR_LINK(name, holding, scalars, Vector, expression)                          \
-    DEFINE_LINK(name##_##holding##_##scalars, FOR_EACH_HELD (i) {                                  \
-        UNUSED Vector a = (Vector)source_vector(&held, link, i, holding, scalars, 0),              \
-                      b = (Vector)source_vector(&held, link, i, holding, scalars, 1),              \
-                      c = (Vector)source_vector(&held, link, i, holding, scalars, 2);              \
+#define DEFINE_BEHAVIOUR_LINK(holding, x, y, name, opcode, Vector, expression)                     \
+    DEFINE_LINK(name##_##holding##x##y, FOR_EACH_HELD (i) {                                        \
+        UNUSED Vector a = (Vector)source_vector(&held, link, i, holding, x, y, 0),                 \
+                      b = (Vector)source_vector(&held, link, i, holding, x, y, 1),                 \
+                      c = (Vector)source_vector(&held, link, i, holding, x, y, 2);                 \
         held.vectors[i] = (VectorU32)(expression);                                                 \
     })
-#define NAME_LINK(name, holding, scalars, Vector, expression)                                      \
-    [holding][scalars] = name##_##holding##_##scalars,
+#define NAME_LINK(holding, x, y, name, opcode, Vector, expression)                                 \
+    [holding][x][y] =                                                                              \
+        TAKES_ANY_FORM(opcode) || ((x) | (y)) < FORM_RUNS ? name##_##holding##x##y : NULL,
 
-// These apply a macro to each link of a shape.
-#define WITH_ONE_OTHER(DO, name, holding, ...)                                                     \
-    DO(name, holding, 0, __VA_ARGS__) DO(name, holding, 1, __VA_ARGS__)
-#define WITH_TWO_OTHERS(DO, name, holding, ...)                                                    \
-    WITH_ONE_OTHER(DO, name, holding, __VA_ARGS__)                                                 \
-    DO(name, holding, 2, __VA_ARGS__) DO(name, holding, 3, __VA_ARGS__)
-#define EACH_OF_UNARY(DO, name, ...) DO(name, 0, 0, __VA_ARGS__)
-#define EACH_OF_BINARY(DO, name, ...)                                                              \
-    WITH_ONE_OTHER(DO, name, 0, __VA_ARGS__) WITH_ONE_OTHER(DO, name, 1, __VA_ARGS__)
-#define EACH_OF_TERNARY(DO, name, ...)                                                             \
-    WITH_TWO_OTHERS(DO, name, 0, __VA_ARGS__) WITH_TWO_OTHERS(DO, name, 1, __VA_ARGS__)            \
-    WITH_TWO_OTHERS(DO, name, 2, __VA_ARGS__)
+// These apply a macro to each link of a shape: to what it holds, and the forms of its operands.
+#define WITH_ONE_OTHER(DO, holding, y, ...)                                                        \
+    DO(holding, 0, y, __VA_ARGS__) DO(holding, 1, y, __VA_ARGS__)                                  \
+    DO(holding, 2, y, __VA_ARGS__) DO(holding, 3, y, __VA_ARGS__)
+#define WITH_TWO_OTHERS(DO, holding, ...)                                                          \
+    WITH_ONE_OTHER(DO, holding, 0, __VA_ARGS__) WITH_ONE_OTHER(DO, holding, 1, __VA_ARGS__)        \
+    WITH_ONE_OTHER(DO, holding, 2, __VA_ARGS__) WITH_ONE_OTHER(DO, holding, 3, __VA_ARGS__)
+#define EACH_OF_UNARY(DO, ...) DO(0, 0, 0, __VA_ARGS__)
+#define EACH_OF_BINARY(DO, ...)                                                                    \
+    WITH_ONE_OTHER(DO, 0, 0, __VA_ARGS__) WITH_ONE_OTHER(DO, 1, 0, __VA_ARGS__)
+#define EACH_OF_TERNARY(DO, ...)                                                                   \
+    WITH_TWO_OTHERS(DO, 0, __VA_ARGS__) WITH_TWO_OTHERS(DO, 1, __VA_ARGS__)                        \
+    WITH_TWO_OTHERS(DO, 2, __VA_ARGS__)
 #define EACH_OF_COUNT_BITS EACH_OF_UNARY
 #define EACH_OF_SHIFT EACH_OF_BINARY
 #define EACH_OF_COMPARE EACH_OF_BINARY
 #define EACH_OF_SELECT EACH_OF_TERNARY
 
 #define BEHAVIOUR(opcode, shape, serves, expression)                                               \
-    EACH_OF_##shape(DEFINE_BEHAVIOUR_LINK, link_##opcode##_##serves, VECTOR_FOR_##serves, expression)
+    EACH_OF_##shape(DEFINE_BEHAVIOUR_LINK, link_##opcode##_##serves, OP_##opcode,            \
+                    VECTOR_FOR_##serves, expression)
 #include "vm/lanes/behaviours.def"
 #undef BEHAVIOUR
 
@@ -63,7 +70,7 @@ static const struct {
 } behaviours[OP_COUNT][SERVES_COUNT] = {
 #define BEHAVIOUR(opcode, shape, serves, expression)                                               \
     [OP_##opcode][SERVES_##serves] = {                                                             \
-        {EACH_OF_##shape(NAME_LINK, link_##opcode##_##serves, , )}, #expression},
+        {EACH_OF_##shape(NAME_LINK, link_##opcode##_##serves, OP_##opcode, , )}, #expression},
 #include "vm/lanes/behaviours.def"
 #undef BEHAVIOUR
 };
@@ -77,6 +84,7 @@ Links CHAIN_NAME(find_links)(const Instruction *instruction) {
     if (!text || instruction->flushes || !has_behaviour(instruction) ||
         instruction_is_wide(instruction))
         return (Links){0};
-    return (Links){&behaviours[opcode][serves].functions, strstr(text, "ONE_NAN") != NULL};
+    return (Links){&behaviours[opcode][serves].functions, TAKES_ANY_FORM(opcode),
+                   strstr(text, "ONE_NAN") != NULL};
 }
 #endif

@@ -20,14 +20,14 @@ ALWAYS_INLINE void merge(Held *held, const ChainLink *link, LaneMask flip) {
     FOR_EACH_HELD (i)
         held->vectors[i] =
             vector_merge(link->mask->warp[held->warps[i / ROW_VECTORS]] ^ flip, first_lane_of(i),
-                         held->vectors[i], vector_load(beside(held, i, link->rows[0])));
+                         held->vectors[i], operand_vector(held, i, link->operands[0], FORM_RUNS));
 }
 
 ALWAYS_INLINE void keep_lanes(const Held *held, const ChainLink *link) {
-    const SourceRows rows = link->rows[0];
+    const LinkOperand operand = link->operands[0];
     const LaneMask masks[] = {link->mask->warp[held->warps[0]], link->mask->warp[held->warps[1]]};
     FOR_EACH_HELD (i) {
-        uint8_t *to = beside(held, i, rows);
+        uint8_t *to = beside(held, i, operand, FORM_RUNS);
         vector_store(to, vector_merge(masks[i / ROW_VECTORS], first_lane_of(i), held->vectors[i],
                                       vector_load(to)));
     }
@@ -35,7 +35,7 @@ ALWAYS_INLINE void keep_lanes(const Held *held, const ChainLink *link) {
 
 ALWAYS_INLINE void test(const Held *held, const ChainLink *link) {
     UNROLLED_FOR (unsigned i = 0; i < HELD_WARPS; i++) {
-        const size_t warp = held->warps[i];
+        const ptrdiff_t warp = held->warps[i];
         const LaneMask all = link->mask->warp[warp],
                        zeros = vectors_zero(&held->vectors[i * ROW_VECTORS]);
         link->nonzero->warp[warp] = all & ~zeros;
@@ -44,7 +44,7 @@ ALWAYS_INLINE void test(const Held *held, const ChainLink *link) {
 }
 
 // Where a held vector's words start in memory.
-ALWAYS_INLINE uint8_t *start_of(const Held *held, unsigned vector, const Row *memory,
+ALWAYS_INLINE uint8_t *start_of(const Held *held, unsigned vector, const uint8_t *memory,
                                 const Plan *plan) {
     const int32_t *starts = &plan->starts[held->warps[vector / ROW_VECTORS] * ROW_VECTORS];
     return (uint8_t *)memory + starts[vector % ROW_VECTORS];
@@ -52,12 +52,13 @@ ALWAYS_INLINE uint8_t *start_of(const Held *held, unsigned vector, const Row *me
 
 ALWAYS_INLINE void load_runs(Held *held, const ChainLink *link) {
     FOR_EACH_HELD (i)
-        held->vectors[i] = vector_load(start_of(held, i, link->rows[0].first, link->plan));
+        held->vectors[i] = vector_load(start_of(held, i, link->operands[0].first, link->plan));
 }
 
 ALWAYS_INLINE void load_broadcasts(Held *held, const ChainLink *link) {
     FOR_EACH_HELD (i)
-        held->vectors[i] = every(read_piece(start_of(held, i, link->rows[0].first, link->plan), 4));
+        held->vectors[i] =
+            every(read_piece(start_of(held, i, link->operands[0].first, link->plan), 4));
 }
 
 ALWAYS_INLINE const uint32_t *places_of(const Held *held, unsigned vector, const Plan *plan) {
@@ -73,30 +74,29 @@ ALWAYS_INLINE bool is_planned(const Held *held, unsigned vector, const Plan *pla
 }
 
 ALWAYS_INLINE void load_windows(Held *held, const ChainLink *link) {
-    const uint8_t *memory = (const uint8_t *)link->rows[0].first;
+    const uint8_t *memory = link->operands[0].first;
     FOR_EACH_HELD (i)
-        held->vectors[i] =
-            pick(memory, (uint32_t)(start_of(held, i, link->rows[0].first, link->plan) - memory),
-                 places_of(held, i, link->plan), 4);
+        held->vectors[i] = pick(
+            memory, (uint32_t)(start_of(held, i, link->operands[0].first, link->plan) - memory),
+            places_of(held, i, link->plan), 4);
 }
 
 ALWAYS_INLINE void gather(Held *held, const ChainLink *link) {
     FOR_EACH_HELD (i) {
         VectorU32 words[4] = {held->vectors[i % ROW_VECTORS]};
         if (is_planned(held, i, link->plan))
-            gather_vector(words, (const uint8_t *)link->rows[0].first,
-                          places_of(held, i, link->plan), 4);
+            gather_vector(words, link->operands[0].first, places_of(held, i, link->plan), 4);
         held->vectors[i] = words[0];
     }
 }
 
 ALWAYS_INLINE void scatter(const Held *held, const ChainLink *link) {
-    uint8_t *memory = (uint8_t *)link->rows[0].first;
+    uint8_t *memory = (uint8_t *)link->operands[0].first;
     _Alignas(VectorU32) Row rows[HELD_WARPS];
     FOR_EACH_HELD (i)
         vector_store(&rows[i / ROW_VECTORS].lane[first_lane_of(i)], held->vectors[i]);
     for (unsigned i = 0; i < (held->warps[0] == held->warps[1] ? 1 : HELD_WARPS); i++) {
-        const size_t warp = i ? held->warps[1] : held->warps[0];
+        const ptrdiff_t warp = i ? held->warps[1] : held->warps[0];
         const LaneMask lanes = link->mask->warp[warp];
         if (lanes == ALL_LANES)
             scatter_all(memory, &link->plan->places[warp], &rows[i], 4);
@@ -105,14 +105,14 @@ ALWAYS_INLINE void scatter(const Held *held, const ChainLink *link) {
     }
 }
 
-ALWAYS_INLINE void store_runs(const Held *held, const Row *memory, const Plan *plan) {
+ALWAYS_INLINE void store_runs(const Held *held, const uint8_t *memory, const Plan *plan) {
     FOR_EACH_HELD (i)
         vector_store(start_of(held, i, memory, plan), held->vectors[i]);
 }
 
-ALWAYS_INLINE void store_lanes(const Held *held, const Row *memory, const Plan *plan,
+ALWAYS_INLINE void store_lanes(const Held *held, const uint8_t *memory, const Plan *plan,
                                const TeamMask *mask) {
-    const size_t *warps = held->warps;
+    const ptrdiff_t *warps = held->warps;
     const LaneMask masks[] = {mask->warp[warps[0]], mask->warp[warps[1]]};
     FOR_EACH_HELD (i) {
         if (!is_planned(held, i, plan))
@@ -123,14 +123,14 @@ ALWAYS_INLINE void store_lanes(const Held *held, const Row *memory, const Plan *
     }
 }
 
-static void link_end(UNUSED const ChainLink *link, UNUSED size_t one, UNUSED size_t other,
-                     UNUSED VectorU32 v0, UNUSED VectorU32 v1, UNUSED VectorU32 v2,
-                     UNUSED VectorU32 v3, UNUSED VectorU32 v4, UNUSED VectorU32 v5,
-                     UNUSED VectorU32 v6, UNUSED VectorU32 v7) {
+static void link_end(LINK_PARAMETERS) {
 }
 
 DEFINE_LINK(link_nothing, (void)0)
 DEFINE_LINK(link_merge_nans, merge_held_nans(&held))
+DEFINE_LINK(link_fetch, fetch_held(&held, link->operands[0], FORM_RUNS))
+DEFINE_LINK(link_fetch_scalars, fetch_held(&held, link->operands[0], FORM_SCALARS))
+DEFINE_LINK(link_keep, keep_held(&held, link->operands[0], FORM_RUNS))
 DEFINE_LINK(link_merge, merge(&held, link, 0))
 DEFINE_LINK(link_merge_under, merge(&held, link, ALL_LANES))
 DEFINE_LINK(link_keep_lanes, keep_lanes(&held, link))
@@ -140,13 +140,16 @@ DEFINE_LINK(link_load_broadcasts, load_broadcasts(&held, link))
 DEFINE_LINK(link_load_windows, load_windows(&held, link))
 DEFINE_LINK(link_gather, gather(&held, link))
 DEFINE_LINK(link_scatter, scatter(&held, link))
-DEFINE_LINK(link_store_runs, store_runs(&held, link->rows[0].first, link->plan))
-DEFINE_LINK(link_store_lanes, store_lanes(&held, link->rows[0].first, link->plan, link->mask))
+DEFINE_LINK(link_store_runs, store_runs(&held, link->operands[0].first, link->plan))
+DEFINE_LINK(link_store_lanes, store_lanes(&held, link->operands[0].first, link->plan, link->mask))
 
 LinkFunction *const CHAIN_NAME(link_functions)[LINK_KINDS] = {
     [LINK_END] = link_end,
     [LINK_NOTHING] = link_nothing,
     [LINK_MERGE_NANS] = link_merge_nans,
+    [LINK_FETCH] = link_fetch,
+    [LINK_FETCH_SCALARS] = link_fetch_scalars,
+    [LINK_KEEP] = link_keep,
     [LINK_MERGE] = link_merge,
     [LINK_MERGE_UNDER] = link_merge_under,
     [LINK_KEEP_LANES] = link_keep_lanes,

@@ -88,7 +88,7 @@ typedef struct Splat {
 
 // A link's operand that is in the machine's memory, at an address that is not the same every time.
 typedef struct Patch {
-    const Row **first;
+    const uint8_t **first;
     Spot spot;
     struct Patch *next;
 } Patch;
@@ -99,10 +99,10 @@ typedef struct Move {
     Spot spot;      // Of its plan's lowest byte.
     uint32_t first; // The first thread's address, when the trace was built.
     Lanes *lanes;
-    // If `is_in_rows`, each warp has 32 words side by side: the first's are so many bytes from the
-    // spot, and the rest are evenly spaced.
-    bool is_in_rows;
-    int32_t row_start, row_spacing;
+    // Unless `form` is FORMS, its lanes are a link's operand, which starts so many bytes from the
+    // spot.
+    OperandForm form;
+    int32_t start, warp_step, half_step;
     const uint8_t *latest; // Where it was in the last run.
     struct Move *next;
 } Move;

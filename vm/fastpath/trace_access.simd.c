@@ -1,6 +1,8 @@
 // Loads, stores and atomics in a trace.
 #include "vm/fastpath/trace_builder.h"
 
+enum { HALF_LANES = WARP_LANES / 2 };
+
 bool SIMD_NAME(moves_may_overlap)(const Move *one, const Move *other) {
     const Spot *a = &one->spot, *b = &other->spot;
     if (one->shortcut.array.memory != other->shortcut.array.memory)
@@ -190,32 +192,50 @@ static bool has_room(const Move *move, Margins margins) {
     return moved >= margins.below && move->shortcut.range.length - moved >= margins.above;
 }
 
-// The place of lane 0 of a warp, if its lanes have consecutive words.
-static int64_t row_start_of(const Plan *plan, unsigned warp) {
-    const unsigned lane = lowest_lane(plan->acting.warp[warp]);
-    return (int64_t)plan->places[warp].lane[lane] - 4 * lane;
+// Where one half of a warp starts, if its lanes are so many bytes apart. Halves are numbered
+// through the team.
+static int64_t start_of_half(const Plan *plan, unsigned half, unsigned step) {
+    const unsigned lane = lowest_lane(plan->acting.warp[half / 2] >> half % 2 * HALF_LANES);
+    return (int64_t)plan->places[half / 2].lane[half % 2 * HALF_LANES + lane] - step * lane;
 }
 
-// Sets `is_in_rows` if the move is, and the idle lanes of those rows are within its array.
-static bool find_rows(Move *move, WarpMask warps, Margins *margins) {
+// Gives the move that form if its lanes have it, and the idle lanes' words are within its array.
+static bool try_form(Move *move, WarpMask warps, OperandForm form, Margins *margins) {
     const Plan *plan = move->shortcut.plan;
-    const unsigned first = lowest_lane(warps), last = 31 - (unsigned)__builtin_clz(warps);
-    const int64_t low = row_start_of(plan, first), high = row_start_of(plan, last);
-    const int64_t spacing = last > first ? (high - low) / (last - first) : 0,
-                  start = low - first * spacing;
-    const Margins needed = {
-        low < 0 ? (uint32_t)-low : 0,
-        (uint32_t)(max_u64((uint64_t)high + sizeof(Row), plan->span) - plan->span)};
-    if (spacing < 0 || start < INT32_MIN || !has_room(move, needed))
+    const unsigned step = form == FORM_RUNS ? 4 : 0;
+    unsigned halves = 0;
+    FOR_EACH_WARP (warp, warps)
+        halves |= (((uint16_t)plan->acting.warp[warp] != 0) |
+                   (plan->acting.warp[warp] >> HALF_LANES != 0) << 1)
+                  << 2 * warp;
+    const unsigned pairs = halves & halves >> 1 & 0x5555, first = lowest_lane(halves),
+                   last = 31 - (unsigned)__builtin_clz(halves);
+    const int64_t half_step = pairs ? start_of_half(plan, lowest_lane(pairs) + 1, step) -
+                                          start_of_half(plan, lowest_lane(pairs), step)
+                                    : HALF_LANES * step;
+    const int64_t low = start_of_half(plan, first, step) - first % 2 * half_step,
+                  high = start_of_half(plan, last, step) - last % 2 * half_step;
+    const int64_t warp_step = last / 2 > first / 2 ? (high - low) / (last / 2 - first / 2) : 0,
+                  start = low - first / 2 * warp_step;
+    if (half_step < 0 || warp_step < 0 || half_step + TEAM_WARPS * warp_step > INT32_MAX / 2)
         return false;
+    const int64_t end =
+        high + half_step + (step ? HALF_LANES * step : move->shortcut.op->access_bytes);
+    const Margins needed = {low < 0 ? (uint32_t)-low : 0,
+                            end > plan->span ? (uint32_t)(end - plan->span) : 0};
     FOR_EACH_WARP (warp, warps)
         FOR_EACH_LANE (lane, plan->acting.warp[warp])
-            if (plan->places[warp].lane[lane] != start + warp * spacing + 4 * lane)
+            if (plan->places[warp].lane[lane] !=
+                start + warp * warp_step + lane / HALF_LANES * half_step + lane % HALF_LANES * step)
                 return false;
+    if (!has_room(move, needed))
+        return false;
     *margins = needed;
-    move->row_start = (int32_t)start;
-    move->row_spacing = (int32_t)spacing;
-    return move->is_in_rows = true;
+    move->form = form;
+    move->start = (int32_t)start;
+    move->warp_step = (int32_t)warp_step;
+    move->half_step = (int32_t)half_step;
+    return true;
 }
 
 // The link that can do an access, or LINK_NOTHING.
@@ -228,11 +248,17 @@ static LinkKind choose_link(const Builder *builder, Move *move, Margins *margins
     const bool may_touch_idle = may_touch_idle_lanes(builder->runner, op, &shortcut->array);
     if (op->access_bytes < 4 || op->kind == KIND_ATOMIC || shortcut->array.area)
         return LINK_NOTHING;
-    if (op->access_bytes == 4 && !shortcut->is_scalar && (is_whole || may_touch_idle) &&
-        find_rows(move, warps, margins))
-        return loads ? LINK_LOAD_RUNS : is_whole ? LINK_STORE_RUNS : LINK_KEEP_LANES;
-    if (loads && (shortcut->is_scalar || !(warps & ~plan->broadcasts)))
-        return LINK_LOAD_BROADCASTS;
+    if (shortcut->is_scalar) {
+        move->form = FORM_SCALARS;
+        return LINK_FETCH_SCALARS;
+    }
+    if (op->access_bytes == 4 && (is_whole || may_touch_idle) &&
+        try_form(move, warps, FORM_RUNS, margins))
+        return loads ? LINK_FETCH : is_whole ? LINK_KEEP : LINK_KEEP_LANES;
+    if (loads && !(warps & ~plan->broadcasts))
+        return (is_whole || may_touch_idle) && try_form(move, warps, FORM_SCALARS, margins)
+                   ? LINK_FETCH_SCALARS
+                   : LINK_LOAD_BROADCASTS;
     if (!(warps & ~plan->runs) && is_whole)
         return loads ? LINK_LOAD_RUNS : LINK_STORE_RUNS;
     if (!(warps & ~plan->runs) && may_touch_idle && has_room(move, (Margins){plan->underrun, 0})) {
@@ -248,6 +274,7 @@ static bool follow_plan(Builder *builder, Move *move, const AddressWords *words)
     const Op *op = builder->op;
     move->first = (uint32_t)words->address.first;
     move->lanes = builder->acting;
+    move->form = FORMS;
     Margins margins = {0};
     const LinkKind link = choose_link(builder, move, &margins);
     place_move(builder, move, words, margins);

@@ -185,6 +185,8 @@ static void follow_vectors(Builder *builder) {
     for (unsigned i = 0; i < SOURCES; i++)
         if (op->team.words[i] > 0 || !links.functions)
             sources[i] = SIMD_NAME(read_vectors)(builder, source_of(op, i), op->team.words[i]);
+    for (unsigned i = 0; links.functions && !links.takes_any_form && sources[i].node; i++)
+        sources[i] = SIMD_NAME(in_plain_form)(builder, sources[i]);
     Node *node =
         SIMD_NAME(add_node)(builder, links.functions ? NODE_COMPUTE : NODE_PASS, op->result_words);
     memcpy(node->sources, sources, sizeof sources);

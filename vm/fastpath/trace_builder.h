@@ -48,11 +48,15 @@ struct Node {
     bool is_constant;                      // and if they are the same in all runs.
     const Node *overwritten; // The rows that a NODE_EXPORT replaces, if the trace reads them.
     SourceRows rows;         // Where it is, once it is anywhere.
+    Node *export;            // A NODE_EXPORT that takes it, if there is one.
     Node *previous, *next;
 
     // These are for putting them in order.
     unsigned uses, pass;
-    bool bits_matter, leaves_pass, is_done, is_in_place, is_temporary;
+    uint64_t temporaries; // A bit for each that it has taken.
+    bool bits_matter, is_done;
+    bool must_be_fetched; // If it is a load, it cannot be an operand where it is in memory.
+    bool is_in_place;
 };
 
 // What one register holds in some lanes.
@@ -151,6 +155,9 @@ NodeWord SIMD_NAME(read_vectors)(Builder *builder, RowRef operand, unsigned word
 Lanes *SIMD_NAME(split_lanes)(Builder *builder, Word *word, Lanes *lanes);
 // Lists the registers that the trace must leave for the instructions after its end.
 void SIMD_NAME(add_outputs)(Builder *builder);
+
+// A copy that any link can take as an operand, unless the word is one already.
+NodeWord SIMD_NAME(in_plain_form)(Builder *builder, NodeWord word);
 
 // These are in trace_arithmetic.simd.c.
 Scalar *SIMD_NAME(add_scalar)(Builder *builder, ScalarKind kind, uint32_t value);

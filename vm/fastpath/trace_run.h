@@ -150,7 +150,7 @@ ALWAYS_INLINE void prefetch_next(const Plan *plan, const uint8_t *memory, ptrdif
 
 ALWAYS_INLINE void prepare_operands(const Trace *trace) {
     FOR_EACH_LISTED (const Patch, patch, trace->patches)
-        *patch->first = (const Row *)spot_now(&patch->spot);
+        *patch->first = spot_now(&patch->spot);
     FOR_EACH_LISTED (Move, move, trace->prefetched) {
         const uint8_t *memory = spot_now(&move->spot);
         prefetch_next(move->shortcut.plan, memory, memory - move->latest);
@@ -213,7 +213,7 @@ ALWAYS_INLINE const Op *trace_run(const Trace *trace, Runner *runner, Batch *bat
     FOR_EACH_LISTED (const Pass, pass, trace->passes) {
         const WarpMask warps = mask_warps(&pass->lanes->mask);
         if (pass->kind == PASS_CHAIN) {
-            run_chain(pass->links, warps);
+            run_chain(pass->links, warps, values->chain_stride);
         } else if (warps && !run_single_pass(pass, runner, values)) {
             memcpy(&runner->counts, counts, sizeof counts);
             return pass->op;

@@ -54,6 +54,13 @@ NodeWord SIMD_NAME(vector_of)(Builder *builder, Word *word) {
     return word->vector = add_computation(builder, OP_ADD, offsets, add_splat(builder, &word, 1));
 }
 
+NodeWord SIMD_NAME(in_plain_form)(Builder *builder, NodeWord word) {
+    const size_t stride = word.node->rows.stride;
+    const bool is_plain =
+        word.node->kind != NODE_ROWS || stride == 0 || stride == builder->values->chain_stride;
+    return is_plain ? word : add_computation(builder, OP_MOV, word, (NodeWord){0});
+}
+
 static Word *new_word(Builder *builder, Word value) {
     Word *word = BUILDER_NEW(builder, Word);
     *word = value;
@@ -271,6 +278,7 @@ void SIMD_NAME(add_outputs)(Builder *builder) {
         const Word *word = builder->registers[row], *input = builder->inputs[row];
         Node *node = SIMD_NAME(add_node)(builder, NODE_EXPORT, 0);
         node->sources[0] = word->vector;
+        word->vector.node->export = node;
         node->lanes = word->lanes;
         node->writes_all_lanes = has_whole_warps(word->lanes) &&
                                  mask_warps(&word->lanes->mask) == mask_warps(&trace->lanes->bound);

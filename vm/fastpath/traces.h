@@ -20,7 +20,6 @@ typedef struct {
     bool is_fruitless : 1; // The last try at a trace from there came to nothing.
 } Site;
 
-// A warp's temporary rows are a few more than a power of two, to spread them over the host's cache.
 enum { SITES = 4096, TEMPORARIES = 64, TRACE_BYTES = 1 << 21, BUILDER_BYTES = 1 << 19 };
 
 // One host thread's. They hold for one launch, and for blocks in one place of it.
@@ -29,7 +28,9 @@ typedef struct {
     size_t used;
     Trace *latest[MOST_TEAMS];
     Site sites[MOST_TEAMS][SITES];
-    _Alignas(64) Row temporaries[TEAM_WARPS][TEMPORARIES + 4];
+    // They are laid out as sets of the team's registers are, so that links find both in the same
+    // way.
+    _Alignas(64) Row temporaries[TEAM_WARPS * (TEMPORARIES + MAX_REGISTERS + 1)];
     _Alignas(64) uint8_t memory[TRACE_BYTES], builder_memory[BUILDER_BYTES];
 } Traces;
 

@@ -26,6 +26,7 @@ struct Values {
     Value *first[ROWS_BLOCK];  // Rows of the other kinds are the same in all lanes.
     RowTable rows;             // Those of the team's first warp,
     size_t strides[ROW_KINDS]; // and the bytes from one warp's to the next's.
+    size_t chain_stride;       // That of the registers, or of one row if there are none.
     Warp *warps;               // The team's first.
     unsigned number;           // Among the block's teams.
     const Op *held_at;         // Unless this is NULL, all its threads are there. See holding.h.

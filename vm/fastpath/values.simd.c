@@ -93,6 +93,7 @@ static void number_threads(TeamTables *tables, Values *values, const LaunchState
         values->everyone.warp[warp] = warp < values->count ? warp_lanes(&values->warps[warp]) : 0;
     values->registers = (unsigned)launch_rows_per_warp(launch);
     values->strides[ROWS_WARP] = values->registers * sizeof(Row);
+    values->chain_stride = max_u64(values->registers, 1) * sizeof(Row);
     values->strides[ROWS_THREADS] = thread_rows * sizeof(Row);
     for (unsigned i = 0; i < thread_rows; i++) {
         const Row *rows = &values->rows.first[ROWS_THREADS][i];
