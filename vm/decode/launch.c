@@ -16,10 +16,13 @@ static Row *special_row(const Code *code, const RowTable *rows, Special special)
     return code->specials >> special & 1 ? row_at(rows, code->special_rows[special]) : NULL;
 }
 
-static void set_special(const Code *code, const RowTable *rows, Special special, uint32_t value) {
+static inline void set_special(const Code *code, const RowTable *rows, Special special,
+                               uint32_t value) {
     Row *row = special_row(code, rows, special);
-    if (row)
-        row_fill(row, value);
+    if (row) {
+        UNROLLED_FOR (unsigned lane = 0; lane < WARP_LANES; lane++) // Blocks may be very short.
+            row->lane[lane] = value;
+    }
 }
 
 Row *launch_number_threads(Pool *pool, const LaunchState *launch) {

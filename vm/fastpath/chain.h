@@ -54,6 +54,8 @@ typedef enum {
     // For these, the first operand has FORM_RUNS unless they say otherwise.
     LINK_FETCH,
     LINK_FETCH_SCALARS,
+    LINK_FETCH_BYTES, // A byte for each lane, and not a word.
+    LINK_PREFETCH,    // It has the host start to fetch the operand.
     LINK_KEEP,
     LINK_KEEP_LANES,  // Only those of the mask.
     LINK_MERGE,       // It stays in the lanes of the mask, and the others get the operand,
@@ -92,18 +94,15 @@ Links CHAIN_NAME(find_links)(const Instruction *instruction);
 // Hosts pass up to eight vectors to a function in registers.
 enum { HELD_VECTORS = 8, HELD_WARPS = HELD_VECTORS / ROW_VECTORS };
 
-ALWAYS_INLINE void run_chain(const ChainLink *links, WarpMask warps, size_t stride) {
+// Takes the first of the warps through the chain, and gives the rest.
+ALWAYS_INLINE WarpMask run_chain(const ChainLink *links, WarpMask warps, size_t stride) {
     const VectorU32 none = {0};
-    while (warps) {
-        ptrdiff_t one = lowest_lane(warps), other = one;
-        warps &= warps - 1;
-        if (HELD_WARPS > 1 && warps) {
-            other = lowest_lane(warps);
-            warps &= warps - 1;
-        }
-        links->run(links, one, other, (size_t)one * stride, (size_t)other * stride, none, none,
-                   none, none, none, none, none, none);
-    }
+    const ptrdiff_t one = lowest_lane(warps);
+    warps &= warps - 1;
+    const ptrdiff_t other = HELD_WARPS > 1 && warps ? (ptrdiff_t)lowest_lane(warps) : one;
+    links->run(links, one, other, (size_t)one * stride, (size_t)other * stride, none, none, none,
+               none, none, none, none, none);
+    return HELD_WARPS > 1 ? warps & (warps - 1) : warps;
 }
 
 #endif

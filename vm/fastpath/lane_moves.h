@@ -47,17 +47,26 @@ ALWAYS_INLINE void update_each_lane(const Update *update, const Instruction *ins
 }
 
 ALWAYS_INLINE void update_all_lanes(const Update *update, const Instruction *instruction,
-                                    bool wants_old) {
+                                    bool wants_old, bool a_is_uniform) {
+    const uint32_t first = update->a->lane[0];
     UNROLLED_FOR (unsigned lane = 0; lane < WARP_LANES; lane += 2) {
         const uint32_t places[] = {word_of_pair(update->places, lane),
                                    word_of_pair(update->places, lane + 1)};
         const uint32_t a[] = {word_of_pair(update->a, lane), word_of_pair(update->a, lane + 1)};
         UNROLLED_FOR (unsigned i = 0; i < 2; i++) {
-            const uint32_t old = update_word(update, instruction, places[i], a[i], 0);
+            const uint32_t old =
+                update_word(update, instruction, places[i], a_is_uniform ? first : a[i], 0);
             if (wants_old)
                 update->d->lane[lane + i] = old;
         }
     }
+}
+
+ALWAYS_INLINE bool is_uniform_row(const Row *row) {
+    VectorU32 differences = {0};
+    FOR_EACH_VECTOR (at)
+        differences |= vector_load(&row->lane[at]) ^ row->lane[0];
+    return !vector_any(differences);
 }
 
 // Additions are much the commonest, and get loops of their own.
@@ -73,9 +82,11 @@ static inline void update_words(const Op *op, const Update *given) {
     else if (update.among_threads || update.lanes != ALL_LANES)
         update_each_lane(&update, &add);
     else if (update.d)
-        update_all_lanes(&update, &add, true);
+        update_all_lanes(&update, &add, true, false);
+    else if (is_uniform_row(update.a))
+        update_all_lanes(&update, &add, false, true);
     else
-        update_all_lanes(&update, &add, false);
+        update_all_lanes(&update, &add, false, false);
 }
 
 #endif

@@ -16,6 +16,23 @@ ALWAYS_INLINE void merge_held_nans(Held *held) {
     }
 }
 
+ALWAYS_INLINE void fetch_bytes(Held *held, LinkOperand operand) {
+    FOR_EACH_HELD (i) {
+        const uint8_t *bytes =
+            beside(held, i, operand, FORM_SCALARS) + first_lane_of(i) % (WARP_LANES / 2);
+#if VECTOR_LANES == 8
+        held->vectors[i] = (VectorU32)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
+#else
+        held->vectors[i] = (VectorU32){bytes[0], bytes[1], bytes[2], bytes[3]};
+#endif
+    }
+}
+
+ALWAYS_INLINE void prefetch(const Held *held, LinkOperand operand) {
+    UNROLLED_FOR (unsigned i = 0; i < HELD_VECTORS; i += ROW_VECTORS / 2)
+        __builtin_prefetch(beside(held, i, operand, FORM_SCALARS), 0, 2);
+}
+
 ALWAYS_INLINE void merge(Held *held, const ChainLink *link, LaneMask flip) {
     FOR_EACH_HELD (i)
         held->vectors[i] =
@@ -34,12 +51,16 @@ ALWAYS_INLINE void keep_lanes(const Held *held, const ChainLink *link) {
 }
 
 ALWAYS_INLINE void test(const Held *held, const ChainLink *link) {
+    LaneMask zeros[HELD_WARPS];
+    UNROLLED_FOR (unsigned i = 0; i < HELD_WARPS; i++)
+        zeros[i] = vectors_zero(&held->vectors[i * ROW_VECTORS]);
+    TeamMask *nonzero = link->nonzero, *zero = link->zero;
+    const TeamMask *all = link->mask;
     UNROLLED_FOR (unsigned i = 0; i < HELD_WARPS; i++) {
         const ptrdiff_t warp = held->warps[i];
-        const LaneMask all = link->mask->warp[warp],
-                       zeros = vectors_zero(&held->vectors[i * ROW_VECTORS]);
-        link->nonzero->warp[warp] = all & ~zeros;
-        link->zero->warp[warp] = all & zeros;
+        const LaneMask lanes = all->warp[warp];
+        nonzero->warp[warp] = lanes & ~zeros[i];
+        zero->warp[warp] = lanes & zeros[i];
     }
 }
 
@@ -130,6 +151,8 @@ DEFINE_LINK(link_nothing, (void)0)
 DEFINE_LINK(link_merge_nans, merge_held_nans(&held))
 DEFINE_LINK(link_fetch, fetch_held(&held, link->operands[0], FORM_RUNS))
 DEFINE_LINK(link_fetch_scalars, fetch_held(&held, link->operands[0], FORM_SCALARS))
+DEFINE_LINK(link_fetch_bytes, fetch_bytes(&held, link->operands[0]))
+DEFINE_LINK(link_prefetch, prefetch(&held, link->operands[0]))
 DEFINE_LINK(link_keep, keep_held(&held, link->operands[0], FORM_RUNS))
 DEFINE_LINK(link_merge, merge(&held, link, 0))
 DEFINE_LINK(link_merge_under, merge(&held, link, ALL_LANES))
@@ -149,6 +172,8 @@ LinkFunction *const CHAIN_NAME(link_functions)[LINK_KINDS] = {
     [LINK_MERGE_NANS] = link_merge_nans,
     [LINK_FETCH] = link_fetch,
     [LINK_FETCH_SCALARS] = link_fetch_scalars,
+    [LINK_FETCH_BYTES] = link_fetch_bytes,
+    [LINK_PREFETCH] = link_prefetch,
     [LINK_KEEP] = link_keep,
     [LINK_MERGE] = link_merge,
     [LINK_MERGE_UNDER] = link_merge_under,

@@ -58,12 +58,17 @@ static void make_plan(Plan *plan, const Runner *runner, const Op *op, Space spac
             vector_store(&places->lane[at], vector_load(&address->base->rows[warp].lane[at]) +
                                                 (vector_load(&address->index->rows[warp].lane[at])
                                                  << op->scale_shift));
+        int32_t low = INT32_MAX, high = INT32_MIN;
         FOR_EACH_LANE (lane, plan->acting.warp[warp]) {
             int32_t offset = (int32_t)places->lane[lane];
-            least = offset < least ? offset : least;
-            most = offset > most ? offset : most;
+            low = offset < low ? offset : low;
+            high = offset > high ? offset : high;
             bits |= first + places->lane[lane];
         }
+        plan->lows[warp] = low;
+        plan->ends[warp] = high + op->access_bytes;
+        least = low < least ? low : least;
+        most = high > most ? high : most;
     }
     plan->is_aligned = bits % op->access_bytes == 0;
     plan->requests = (uint8_t)count_lanes(warps);
@@ -74,6 +79,8 @@ static void make_plan(Plan *plan, const Runner *runner, const Op *op, Space spac
     FOR_EACH_WARP (warp, warps) {
         const Row *places = &plan->places[warp];
         settle_places(plan, warp, (uint32_t)least);
+        plan->lows[warp] = (int32_t)((uint32_t)plan->lows[warp] - (uint32_t)least);
+        plan->ends[warp] = (int32_t)((uint32_t)plan->ends[warp] - (uint32_t)least);
         plan->cost +=
             measure(runner, op, space, first + (uint32_t)least, places, plan->acting.warp[warp]);
         if (op->kind == KIND_LOAD && op->access_bytes >= 4 && find_starts(plan, warp, 0))

@@ -47,6 +47,8 @@ typedef struct {
     // idle lane has one that acts in its vector, or else 0.
     int32_t starts[TEAM_WARPS * WARP_LANES / 4];
     Row places[TEAM_WARPS];
+    int32_t lows[TEAM_WARPS],
+        ends[TEAM_WARPS]; // The bytes that each warp asks for are within these.
 } Plan;
 
 // A global, the block's shared memory, or the stack, which has no `memory`.

@@ -40,8 +40,16 @@ typedef struct {
     int32_t scale;
 } Spot;
 
+ALWAYS_INLINE uint8_t *spot_at(const Spot *spot, uint32_t scalar) {
+    return spot->memory + (ptrdiff_t)(int32_t)(scalar - spot->origin) * spot->scale;
+}
+
 ALWAYS_INLINE uint8_t *spot_now(const Spot *spot) {
-    return spot->memory + (ptrdiff_t)(int32_t)(*spot->scalar - spot->origin) * spot->scale;
+    return spot_at(spot, *spot->scalar);
+}
+
+ALWAYS_INLINE bool move_alike(const Spot *one, const Spot *other) {
+    return one->scale == other->scale && (one->scale == 0 || one->scalar == other->scalar);
 }
 
 // A register that the trace reads, and the form that it must have.
@@ -93,6 +101,16 @@ typedef struct Patch {
     struct Patch *next;
 } Patch;
 
+// The same for a LINK_PREFETCH. An instruction's next access is usually as far again from this one,
+// in the next block or the next trip of a loop. The host does not foresee that where it is several
+// rows of a matrix.
+typedef struct Forecast {
+    const uint8_t **first;
+    Spot spot;
+    uint32_t latest; // The scalar in the last run.
+    struct Forecast *next;
+} Forecast;
+
 // An access whose address is a formula.
 typedef struct Move {
     Shortcut shortcut;
@@ -103,7 +121,6 @@ typedef struct Move {
     // spot.
     OperandForm form;
     int32_t start, warp_step, half_step;
-    const uint8_t *latest; // Where it was in the last run.
     struct Move *next;
 } Move;
 
@@ -147,9 +164,10 @@ struct Trace {
     const Op *start, *end;      // `start` is NULL once it has been dropped.
     const Op *lowest, *highest; // Of the places that it passes after its start.
     uint32_t length, barriers;  // In instructions.
-    // Unless this is NULL, any other live lanes must be parked there. They have no use for some
-    // results.
+    // Unless this is NULL, it matters whether any other live lanes are parked there, where they
+    // have no use for some results.
     const Op *parking_place;
+    bool others_are_parked;
     bool stops_short;    // The instruction at its end cannot be in a trace.
     uint32_t bytes;      // All that it has follows it in memory.
     bool needs_all_live; // Every live lane of its warps must be active.
@@ -164,7 +182,7 @@ struct Trace {
     Patch *patches;
     Pass *passes;
     Output *outputs;
-    Move *prefetched;
+    Forecast *forecasts;
     // What is the same in every run has been added up. These two lists have the rest.
     Lanes *unfixed;
     Move *uncounted;

@@ -7,7 +7,7 @@ bool SIMD_NAME(moves_may_overlap)(const Move *one, const Move *other) {
     const Spot *a = &one->spot, *b = &other->spot;
     if (one->shortcut.array.memory != other->shortcut.array.memory)
         return false;
-    if (a->scale != b->scale || (a->scale != 0 && a->scalar != b->scalar))
+    if (!move_alike(a, b))
         return true;
     return a->memory - b->memory < (ptrdiff_t)other->shortcut.plan->span &&
            b->memory - a->memory < (ptrdiff_t)one->shortcut.plan->span;
@@ -176,15 +176,8 @@ static void count_move(Builder *builder, Move *move) {
         SIMD_NAME(count_planned)
         (&trace->counts, builder->runner, &move->shortcut, move->first, &move->lanes->mask);
     } else {
-        Move *copy = TRACE_NEW(builder, Move, 1);
-        *copy = *move;
-        LIST_PUSH(trace->uncounted, copy);
+        LIST_PUSH(trace->uncounted, move);
     }
-    move->latest = move->spot.memory;
-    enum { CACHED_BYTES = 1 << 18, FEW_ROWS_BYTES = 1 << 11 };
-    if (move->shortcut.array.bytes > CACHED_BYTES && move->shortcut.plan->span > FEW_ROWS_BYTES &&
-        move->spot.scale != 0)
-        LIST_PUSH(trace->prefetched, move);
 }
 
 static bool has_room(const Move *move, Margins margins) {
@@ -202,7 +195,7 @@ static int64_t start_of_half(const Plan *plan, unsigned half, unsigned step) {
 // Gives the move that form if its lanes have it, and the idle lanes' words are within its array.
 static bool try_form(Move *move, WarpMask warps, OperandForm form, Margins *margins) {
     const Plan *plan = move->shortcut.plan;
-    const unsigned step = form == FORM_RUNS ? 4 : 0;
+    const unsigned step = form == FORM_RUNS ? move->shortcut.op->access_bytes : 0;
     unsigned halves = 0;
     FOR_EACH_WARP (warp, warps)
         halves |= (((uint16_t)plan->acting.warp[warp] != 0) |
@@ -246,6 +239,10 @@ static LinkKind choose_link(const Builder *builder, Move *move, Margins *margins
     const WarpMask warps = mask_warps(&move->lanes->bound);
     const bool loads = op->kind == KIND_LOAD, is_whole = has_whole_warps(move->lanes);
     const bool may_touch_idle = may_touch_idle_lanes(builder->runner, op, &shortcut->array);
+    if (loads && op->instruction->type == TYPE_U8 && op->access_bytes == 1 &&
+        !shortcut->is_scalar && (is_whole || may_touch_idle) &&
+        try_form(move, warps, FORM_RUNS, margins))
+        return LINK_FETCH_BYTES;
     if (op->access_bytes < 4 || op->kind == KIND_ATOMIC || shortcut->array.area)
         return LINK_NOTHING;
     if (shortcut->is_scalar) {

@@ -53,6 +53,8 @@ struct Node {
 
     // These are for putting them in order.
     unsigned uses, pass;
+    unsigned segment; // Within a segment of a chain, no access depends on another, so links may go
+                      // in any order.
     uint64_t temporaries; // A bit for each that it has taken.
     bool bits_matter, is_done;
     bool must_be_fetched; // If it is a load, it cannot be an operand where it is in memory.

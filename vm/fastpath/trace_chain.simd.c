@@ -1,6 +1,8 @@
 // Makes a chain, in an order that lets most links hand their results straight on.
 #include "vm/fastpath/trace_order.h"
 
+#include <stdlib.h>
+
 enum { MOST_LINKS_OF_NODE = 4, LOOK_AHEAD = 32 };
 
 static bool is_blank(const ChainLink *link) {
@@ -179,7 +181,7 @@ static Node *choose_node(const Order *order, Node *first, const Node *end) {
     unsigned looks = 0;
     // A register's new value is best stored while it is held, however early that is.
     Node *export = order->held ? order->held->export : NULL;
-    if (export && !export->is_done && first != end && export->pass == first->pass &&
+    if (export && !export->is_done && first != end && export->segment == first->segment &&
         could_take_held(order, export))
         return export;
     for (Node *node = first; node != end && looks < LOOK_AHEAD; node = node->next) {
@@ -197,15 +199,37 @@ static Node *choose_node(const Order *order, Node *first, const Node *end) {
     return taker ? taker : earliest;
 }
 
-void SIMD_NAME(make_chain)(Order *order, Pass *pass, Node *first, const Node *end) {
-    size_t links = 2;
-    for (Node *node = first; node != end; node = node->next, links += MOST_LINKS_OF_NODE)
-        node->is_done = node->is_in_place =
-            node->kind == NODE_LOAD && !node->must_be_fetched && node->move->form != FORMS;
-    pass->kind = PASS_CHAIN;
-    pass->lanes = first->where;
-    pass->links = order->link = TRACE_NEW(order->builder, ChainLink, links);
-    order->held = NULL;
+// Whether the node's next access will probably miss the host's cache, and is not much the same as
+// an earlier node's.
+static bool wants_prefetch(const Node *first, const Node *node) {
+    enum { CACHED_BYTES = 1 << 18, FEW_ROWS_BYTES = 1 << 11 };
+    const Move *move = node->move;
+    if (!move || move->form == FORMS || move->spot.scale == 0 ||
+        move->shortcut.array.bytes <= CACHED_BYTES || move->shortcut.plan->span <= FEW_ROWS_BYTES)
+        return false;
+    for (; first != node; first = first->next)
+        if (first->move && first->move->shortcut.array.memory == move->shortcut.array.memory &&
+            labs(first->move->spot.memory - move->spot.memory) < move->shortcut.plan->span / 4)
+            return false;
+    return true;
+}
+
+static void add_prefetch(Order *order, const Move *move) {
+    LinkOperand *operand = add_link(order, LINK_PREFETCH)->operands;
+    *operand = (LinkOperand){NULL, move->warp_step, move->half_step};
+    Forecast *forecast = TRACE_NEW(order->builder, Forecast, 1);
+    *forecast = (Forecast){&operand->first, move->spot, .latest = move->spot.origin};
+    forecast->spot.memory += move->start + HOST_LINE_BYTES / 2;
+    LIST_PUSH(order->builder->trace->forecasts, forecast);
+}
+
+// Adds the nodes from `first` on that have its segment, and gives the next.
+static Node *add_segment(Order *order, Node *first) {
+    Node *end = first;
+    for (; end && end->segment == first->segment; end = end->next)
+        end->is_done = end->is_in_place =
+            end->kind == NODE_LOAD && !end->must_be_fetched &&
+            (end->link == LINK_FETCH || end->link == LINK_FETCH_SCALARS);
     for (Node *from = first, *node; (node = choose_node(order, from, end));) {
         add_to_chain(order, node);
         while (from != end && (from->is_done || from->kind == NODE_LOAD))
@@ -214,6 +238,22 @@ void SIMD_NAME(make_chain)(Order *order, Pass *pass, Node *first, const Node *en
     for (Node *node = first; node != end; node = node->next)
         if (!node->is_done)
             add_to_chain(order, node);
+    return end;
+}
+
+void SIMD_NAME(make_chain)(Order *order, Pass *pass, Node *first, const Node *end) {
+    size_t links = 2;
+    for (const Node *node = first; node != end; node = node->next)
+        links += MOST_LINKS_OF_NODE;
+    pass->kind = PASS_CHAIN;
+    pass->lanes = first->where;
+    pass->links = order->link = TRACE_NEW(order->builder, ChainLink, links);
+    order->held = NULL;
+    for (const Node *node = first; node != end; node = node->next)
+        if (wants_prefetch(first, node))
+            add_prefetch(order, node->move);
+    for (Node *node = first; node != end;)
+        node = add_segment(order, node);
     keep_held(order, 0);
     add_link(order, LINK_END);
 }

@@ -61,7 +61,8 @@ ALWAYS_INLINE bool is_within_bounds(const Trace *trace, const Batch *batch) {
     return trace->lowest > batch->low && trace->highest < batch->high &&
            (batch->has_all_live || !trace->needs_all_live) &&
            (!trace->barriers || is_whole_block(batch)) &&
-           (!trace->parking_place || are_others_parked_at(batch, trace->parking_place));
+           (!trace->parking_place ||
+            are_others_parked_at(batch, trace->parking_place) == trace->others_are_parked);
 }
 
 // The one that followed the team's latest trace last time is the likeliest.
@@ -83,8 +84,10 @@ ALWAYS_INLINE void prefetch_trace(const Traces *traces, const Trace *trace) {
     enum { CACHED_BYTES = 1 << 18, MOST_BYTES = 1 << 13 };
     const Trace *next = trace->successor;
     if (next && next != trace && traces->used > CACHED_BYTES && next->bytes < MOST_BYTES)
-        for (uint32_t at = 0; at < next->bytes; at += HOST_LINE_BYTES)
-            __builtin_prefetch((const char *)next + at);
+        for (const char *at = (const char *)next, *end = at + next->bytes; at < end;
+             at += 8 * HOST_LINE_BYTES)
+            UNROLLED_FOR (unsigned line = 0; line < 8; line++)
+                __builtin_prefetch(at + line * HOST_LINE_BYTES);
 }
 
 ALWAYS_INLINE TraceOutcome try_trace(Runner *runner, Batch *batch, uint64_t most, bool must_end) {

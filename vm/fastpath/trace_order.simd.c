@@ -28,34 +28,66 @@ static Node *find_needed(const Builder *builder) {
     return needed;
 }
 
-// A chain runs for some warps before it starts for others, which a store could tell.
+static bool may_conflict(const Node *earlier, const Node *later) {
+    return earlier->move && later->move &&
+           (earlier->kind == NODE_STORE || later->kind == NODE_STORE) &&
+           SIMD_NAME(moves_may_overlap)(earlier->move, later->move);
+}
+
+// Whether some warp of the later move may meet a higher warp of the earlier one. They may overlap.
+static bool may_meet_higher_warp(const Move *earlier, const Move *later) {
+    const Plan *first = earlier->shortcut.plan, *second = later->shortcut.plan;
+    if (earlier->shortcut.is_scalar || later->shortcut.is_scalar ||
+        !move_alike(&earlier->spot, &later->spot))
+        return true;
+    const ptrdiff_t apart = later->spot.memory - earlier->spot.memory;
+    FOR_EACH_WARP (warp, mask_warps(&second->acting))
+        FOR_EACH_WARP (higher, mask_warps(&first->acting) & ~1U << warp)
+            if (apart + second->lows[warp] < first->ends[higher] &&
+                first->lows[higher] < apart + second->ends[warp])
+                return true;
+    return false;
+}
+
+// A chain runs for some warps before it starts for higher ones, which a store could tell.
 static bool may_join_chain(const Node *first, const Node *node) {
     const Lanes *a = first->where, *b = node->where;
     if (first->kind == NODE_PASS || node->kind == NODE_PASS ||
         (a != b && !(a->is_fixed && b->is_fixed && mask_warps(&a->mask) == mask_warps(&b->mask))))
         return false;
     for (const Node *earlier = first; node->move && earlier != node; earlier = earlier->next)
-        if (earlier->move && (earlier->kind == NODE_STORE || node->kind == NODE_STORE) &&
-            SIMD_NAME(moves_may_overlap)(earlier->move, node->move))
+        if (may_conflict(earlier, node) && may_meet_higher_warp(earlier->move, node->move))
+            return false;
+    return true;
+}
+
+static bool may_join_segment(const Node *first, const Node *node) {
+    for (const Node *earlier = first; node->move && earlier != node; earlier = earlier->next)
+        if (may_conflict(earlier, node))
             return false;
     return true;
 }
 
 static void number_passes(Node *nodes) {
-    const Node *first = nodes;
-    unsigned pass = 0, length = 0;
+    const Node *first_of_pass = nodes, *first_of_segment = nodes;
+    unsigned pass = 0, segment = 0, length = 0;
     FOR_EACH_LISTED (Node, node, nodes) {
-        if (node != first && (++length == MOST_NODES_IN_CHAIN || !may_join_chain(first, node))) {
-            first = node;
+        if (node != nodes &&
+            (++length == MOST_NODES_IN_CHAIN || !may_join_chain(first_of_pass, node))) {
+            first_of_pass = node;
             length = 0;
             pass++;
         }
+        if (first_of_pass == node || !may_join_segment(first_of_segment, node)) {
+            first_of_segment = node;
+            segment++;
+        }
         node->pass = pass;
+        node->segment = segment;
+        const bool needs_plain_forms =
+            node->kind == NODE_MERGE || (node->kind == NODE_COMPUTE && !node->links.takes_any_form);
         FOR_EACH_SOURCE (source, node)
-            source->node->must_be_fetched |=
-                source->node->pass != pass ||
-                (node->kind == NODE_COMPUTE && !node->links.takes_any_form) ||
-                node->kind == NODE_MERGE;
+            source->node->must_be_fetched |= source->node->segment != segment || needs_plain_forms;
     }
 }
 

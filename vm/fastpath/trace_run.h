@@ -135,26 +135,13 @@ __attribute__((noinline)) static bool run_single_pass(const Pass *pass, Runner *
     }
 }
 
-// An instruction's next access is usually as far again from this one, in the next block or the next
-// trip of a loop. The host does not foresee that where it is several rows of a matrix.
-ALWAYS_INLINE void prefetch_next(const Plan *plan, const uint8_t *memory, ptrdiff_t step) {
-    if (step > -HOST_LINE_BYTES && step < HOST_LINE_BYTES)
-        return;
-    const uintptr_t next = (uintptr_t)memory + (uintptr_t)step;
-    for (const int32_t *starts = plan->starts; starts < &plan->starts[plan->requests * ROW_VECTORS];
-         starts += ROW_VECTORS)
-        UNROLLED_FOR (unsigned at = 0; at < WARP_LANES; at += HOST_LINE_BYTES / 4)
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): the guess may lie outside any array.
-            __builtin_prefetch((const void *)(next + (uintptr_t)starts[at / VECTOR_LANES]), 0, 2);
-}
-
 ALWAYS_INLINE void prepare_operands(const Trace *trace) {
     FOR_EACH_LISTED (const Patch, patch, trace->patches)
         *patch->first = spot_now(&patch->spot);
-    FOR_EACH_LISTED (Move, move, trace->prefetched) {
-        const uint8_t *memory = spot_now(&move->spot);
-        prefetch_next(move->shortcut.plan, memory, memory - move->latest);
-        move->latest = memory;
+    FOR_EACH_LISTED (Forecast, forecast, trace->forecasts) {
+        const uint32_t now = *forecast->spot.scalar, next = now + (now - forecast->latest);
+        forecast->latest = now;
+        *forecast->first = spot_at(&forecast->spot, next);
     }
     FOR_EACH_LISTED (const Splat, splat, trace->splats) {
         const VectorU32 words = (VectorU32){0} + *splat->scalar;
@@ -213,7 +200,8 @@ ALWAYS_INLINE const Op *trace_run(const Trace *trace, Runner *runner, Batch *bat
     FOR_EACH_LISTED (const Pass, pass, trace->passes) {
         const WarpMask warps = mask_warps(&pass->lanes->mask);
         if (pass->kind == PASS_CHAIN) {
-            run_chain(pass->links, warps, values->chain_stride);
+            for (WarpMask rest = warps; rest;)
+                rest = run_chain(pass->links, rest, values->chain_stride);
         } else if (warps && !run_single_pass(pass, runner, values)) {
             memcpy(&runner->counts, counts, sizeof counts);
             return pass->op;

@@ -267,10 +267,11 @@ void SIMD_NAME(add_outputs)(Builder *builder) {
         builder->registers[row] = prepare_output(builder, row, output);
         LIST_PUSH(trace->outputs, output);
     }
-    const Op *place = parking_place(builder->batch);
-    const RowSet wanted_by_others = place && are_others_parked_at(builder->batch, place)
-                                        ? live_rows(builder->runner->launch->code, place, live)
-                                        : live;
+    // Lanes that have left a loop seldom want its variables.
+    const Op *place = builder->batch->parked_count > 0 ? parking_place(builder->batch)
+                                                       : trace->end->reconverge_at;
+    const RowSet wanted_by_others =
+        place ? live_rows(builder->runner->launch->code, place, live) : live;
     FOR_EACH_LISTED (const Output, output, trace->outputs) {
         if (output->offsets || output->truth)
             continue;
@@ -284,8 +285,9 @@ void SIMD_NAME(add_outputs)(Builder *builder) {
                                  mask_warps(&word->lanes->mask) == mask_warps(&trace->lanes->bound);
         if (!node->writes_all_lanes && word->lanes == trace->lanes &&
             !row_set_has(&wanted_by_others, row)) {
-            node->writes_all_lanes = true;
             trace->parking_place = place;
+            node->writes_all_lanes = trace->others_are_parked =
+                are_others_parked_at(builder->batch, place);
         }
         node->rows = (SourceRows){result_row(&values->rows, row_ref(ROWS_WARP, row)),
                                   values->strides[ROWS_WARP]};
