@@ -151,6 +151,8 @@ static WarpMask load_vectors(const Op *op, const Plan *plan, Lanes lanes, WarpMa
         move_runs(KIND_LOAD, lanes.memory, &plan->starts[warp * ROW_VECTORS], 1,
                   in_warp(lanes.data.d, warp), lanes.acting->warp[warp]);
     lanes.warps = lanes.may_read_idle ? warps & plan->windows : 0;
+    if (!lanes.warps)
+        return warps & ~(broadcasts | runs);
     if (op->access_bytes == 4)
         pick_in_warps(lanes, plan, 4);
     else
@@ -159,11 +161,32 @@ static WarpMask load_vectors(const Op *op, const Plan *plan, Lanes lanes, WarpMa
     return warps & ~(broadcasts | runs | lanes.warps);
 }
 
+// The commonest case: the warps have all their lanes, and are all runs or all broadcasts.
+ALWAYS_INLINE void move_whole_warps(const Op *op, const Plan *plan, uint8_t *memory,
+                                    const Data data, WarpMask warps) {
+    const bool loads = op->kind == KIND_LOAD, runs = plan->runs == warps;
+    FOR_EACH_WARP (warp, runs && loads ? warps : 0)
+        move_runs(KIND_LOAD, memory, &plan->starts[warp * ROW_VECTORS], 1, in_warp(data.d, warp),
+                  ALL_LANES);
+    FOR_EACH_WARP (warp, loads ? 0 : warps)
+        move_runs(KIND_STORE, memory, &plan->starts[warp * ROW_VECTORS], 1, in_warp(data.a, warp),
+                  ALL_LANES);
+    for (unsigned word = 0, words = runs ? 0 : op->result_words; word < words; word++)
+        FOR_EACH_WARP (warp, warps)
+            broadcast(in_warp(data.d, warp) + word, memory + 4 * word,
+                      &plan->starts[warp * ROW_VECTORS], ALL_LANES);
+}
+
 void SIMD_NAME(move_planned)(const Runner *runner, const Op *op, const Plan *plan,
                              const Array *array, uint8_t *memory, const Data *data,
                              const TeamMask *acting) {
-    const bool may_touch_idle = may_touch_idle_lanes(runner, op, array);
     const WarpMask warps = mask_warps(acting);
+    if ((plan->runs == warps || plan->broadcasts == warps) && op->kind != KIND_ATOMIC &&
+        !array->area && mask_count(acting) == count_lanes(warps) * WARP_LANES) {
+        move_whole_warps(op, plan, memory, *data, warps);
+        return;
+    }
+    const bool may_touch_idle = may_touch_idle_lanes(runner, op, array);
     Lanes lanes = {memory, plan->places, *data, acting, warps, may_touch_idle};
     const WarpMask runs =
         may_touch_idle && op->kind != KIND_ATOMIC && memory - array->memory >= plan->underrun

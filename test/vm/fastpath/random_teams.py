@@ -135,6 +135,9 @@ class Writer:
         if self.rng.random() < 0.5:
             self.emit(f"set.lt.u32 r21, r16, {count}")
             guard = "@r21 "
+            if self.rng.random() < 0.3:  # A few lanes of each warp.
+                self.emit("mul r17, r26, 0x9e3779b1", "set.lt.u32 r17, r17, 0x20000000",
+                          "and r21, r21, r17")
         elif not (self.may_fault and self.rng.random() < 0.2):
             self.emit(f"and r16, r16, {count - 1}")
         if not self.is_regular and self.rng.random() < 0.15:
@@ -258,7 +261,7 @@ def run(source, cpu, *options):
         ["simt", "run", source, "--machine", "a100", "--fast", "--quiet", "--json", statistics,
          "--save", f"memory={memory}", *options],
         env={**os.environ, "SIMT_CPU": cpu}, capture_output=True, text=True)
-    if result.returncode not in (0, 3, 5):
+    if result.returncode not in (0, 3, 4, 5):
         sys.exit(f"{source} did not run: {result.stderr}")
     return {"output": result.stdout, "errors": result.stderr, "memory": memory.read_bytes(),
             "statistics": json.loads(statistics.read_text())["launches"]}
@@ -271,6 +274,8 @@ def main(folder, first, count):
         writer = Writer(seed)
         source.write_text(writer.program())
         options = ["--check", "--jobs", "1"] if writer.is_checked else []
+        if seed % 8 == 5:  # It stops part of the way through, where no trace may overrun.
+            options = ["--max-instructions", str(writer.rng.randint(9000, 20000)), "--jobs", "1"]
         expected = run(source, "plain", *options)
         for way in ["host", *options], ["generic", *options], ["avx2", *(options or ["-j", "3"])]:
             for name, value in run(source, *way).items():
