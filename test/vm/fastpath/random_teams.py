@@ -1,4 +1,4 @@
-# RUN: %python %s %t 0 40
+# RUN: %python %s %t 0 72
 """A fast run agrees with the plain model on programs that are mostly arithmetic on threadIdx and
 blockIdx, which the fast path keeps as formulas. There are enough blocks for it to build traces.
 
@@ -29,6 +29,17 @@ class Writer:
         self.may_fault = self.rng.random() < 0.2
         self.is_checked = seed % 4 == 3  # It has few races, so that the screen can pass it.
         self.is_regular = self.rng.random() < 0.5  # No address depends on data, so traces are long.
+        self.rarities = [self.ticket, self.rotation, self.late_wrap, self.late_straying,
+                         self.late_bound, self.neighbours, self.local_array, self.few_lanes,
+                         self.float_arithmetic]
+        self.theme = self.rarities[seed % len(self.rarities)]
+        if self.is_checked:
+            self.rarities = [self.late_wrap, self.late_bound, self.local_array]
+            self.theme = self.pick(self.late_race, *self.rarities)
+        self.strays_out = seed % 2 == 0 and self.theme == self.late_straying
+        self.wrap, self.wrap_user = self.pick(
+            (0, "cvt.u64.u32 r18, r17"), (0, "cvt.i64.i32 r18, r17"),
+            (2**31, "cvt.i64.i32 r18, r17"), (2**31, "set.lt r19, r17, 100"))
 
     def emit(self, *lines):
         self.lines.extend(lines)
@@ -184,17 +195,77 @@ class Writer:
         place = f"[{self.pick('tile', 'tile', 'r22')} + r16*4]"
         self.emit(barriers[0], f"{guard}store {place}, {self.word()}", barriers[1])
 
+    def ticket(self):
+        """Shows the order in which the warps come."""
+        if not self.is_checked:
+            self.emit("atom.add r17, [tile + 4], 1", "mad r26, r26, 31, r17")
+
+    def rotation(self):
+        """The old value of a register is wanted after its new one is made. Fences end traces."""
+        a, b = self.rng.sample([f"r{number}" for number in range(10)], 2)
+        fence = "nop" if self.is_checked else "fence.block"
+        self.emit(f"xor {a}, {a}, r26", f"popc {a}, {a}", fence, f"add r17, {a}, 7",
+                  f"mul {b}, {b}, {a}", f"mov {a}, r17", fence, f"mad r26, r26, {a}, {b}")
+
+    def late_wrap(self):
+        """A word wraps in some threads of a block that comes after a trace has been built."""
+        self.emit(f"mad r17, blockIdx.x, 2000, {self.wrap - 40010}", "add r17, r17, threadIdx.x",
+                  self.wrap_user, "add r26, r26, r19")
+
+    def late_straying(self):
+        """In such a block, lanes go to two arrays, or else out of bounds."""
+        if self.strays_out:
+            self.emit("mad r17, blockIdx.x, 48, laneIdx", "load r17, [tile + r17*4]")
+        else:
+            self.emit("fence.block", "and r17, r26, 255", "load r17, [r22 + r17*4]",
+                      "and r16, r17, 31", "add r17, r16, blockIdx.x", "set.gt r17, r17, 51",
+                      "select r17, r17, tile, r22", "load r17, [r17 + r16*4]")
+        self.emit("add r26, r26, r17")
+
+    def late_bound(self):
+        """The edge of a range falls in such a block, and accesses start anywhere in a sector."""
+        self.emit("mad r17, blockIdx.x, blockDim.x, threadIdx.x", "mul r16, blockDim.x, 21",
+                  "add r16, r16, 5", "set.lt r17, r17, r16", "add r16, blockIdx.x, laneIdx",
+                  "@r17 load r17, [r22 + r16*4]", "add r26, r26, r17")
+
+    def late_race(self):
+        self.emit("mad r16, warpIdx, 32, laneIdx", "set.gt r17, blockIdx.x, 20",
+                  "shr r16, r16, r17", "barrier", "store [r22 + r16*4], laneIdx", "barrier")
+
+    def neighbours(self):
+        """Threads read what others have just stored, with no barrier between."""
+        self.emit("mad r16, warpIdx, 32, laneIdx", f"xor r17, r16, {self.pick(0, 1, 64)}",
+                  "load r20, [tile + r17*4]", "store [tile + r16*4], r26",
+                  f"load.f32 r17, [tile + {self.pick('r17*4', 'r17*4', 8)}]",
+                  "mad r26, r26, r20, r17")
+
+    def local_array(self):
+        self.emit("and r17, r26, 7", "store [sp + r17*4 - 64], r26", "shr r17, r26, 29",
+                  "load r17, [sp + r17*4 - 64]", "mad r26, r26, 31, r17")
+
+    def few_lanes(self):
+        self.emit("mul r17, r26, 0x9e3779b1", "shr r16, r17, 7", "and r16, r16, 63",
+                  "set.lt.u32 r21, r17, 0x20000000", "@r21 " + self.pick(
+                      "load.a64 r17, [r22 + u32(r16)*4]", "store.a64 [r22 + u32(r16)*4], r17",
+                      "atom.add.a64 r17, [r22 + u32(r16)*4], r17"), "mad r26, r26, 31, r17")
+
     def conditional(self, label, depth):
         self.emit(f"{self.guard()}branch {label}")
         self.statements(self.rng.randint(1, 4), depth)
         if self.rng.random() < 0.3:  # As for `if (a && b)`.
             self.emit(f"{self.guard()}branch {label}")
             self.statements(self.rng.randint(0, 2), depth)
-        if self.rng.random() < 0.3:
+        if self.rng.random() < 0.4:
+            if self.rng.random() < 0.5:
+                self.emit(f"{self.guard()}branch {label}_end")
+                self.ticket()
             self.emit(f"branch {label}_end", f"{label}:")
+            self.ticket()
             self.statements(self.rng.randint(1, 3), depth)
             label += "_end"
-        self.emit(f"{label}:", self.pick("nop", "add r26, r26, 1"))
+        self.emit(f"{label}:")
+        if self.rng.random() < 0.5:  # Or else it may end where the one around it does.
+            self.ticket()
 
     def loop(self, label, depth):
         counter = f"r{23 + depth}"
@@ -227,8 +298,11 @@ class Writer:
                 self.long_loop(label)
             elif depth == 0 and choice < 0.21:
                 self.emit("barrier")
+                self.ticket()
             elif depth == 0 and choice < 0.23:
                 self.result(f"shuffle.down.sync r0, {self.word()}, 3, 32, -1", "r0", False)
+            elif 0.94 < choice <= 0.99:
+                self.pick(*self.rarities)()
             elif choice > 0.99:
                 self.emit(self.guard() + "exit")
             else:
@@ -247,7 +321,11 @@ class Writer:
             self.own_store()
         for _ in range(5):
             self.fresh()
-        self.statements(self.pick(5, 10, 20, 40), 0)
+        self.emit("mad r26, warpIdx, 32, laneIdx", "add r26, r26, blockIdx.x", "brev r26, r26",
+                  "mulhi.u32 r26, r26, 0x85ebca6b")
+        for _ in range(3):
+            self.theme()
+            self.statements(self.pick(0, 2, 5, 15), 0)
         self.emit(*(f"mad r26, r26, 31, r{number}" for number in self.rng.sample(range(22), 8)),
                   "atom.add r0, [hashes + blockIdx.x*4], r26",
                   *[f".launch k<<<{blocks}, {block}>>>()"] * self.pick(1, 1, 2), ".print hashes")
@@ -274,9 +352,11 @@ def main(folder, first, count):
         writer = Writer(seed)
         source.write_text(writer.program())
         options = ["--check", "--jobs", "1"] if writer.is_checked else []
-        if seed % 8 == 5:  # It stops part of the way through, where no trace may overrun.
-            options = ["--max-instructions", str(writer.rng.randint(9000, 20000)), "--jobs", "1"]
         expected = run(source, "plain", *options)
+        if seed % 4 == 1 and expected["statistics"]:  # No trace may overrun a limit.
+            most = expected["statistics"][0]["warp_instructions"] * 7 // 9
+            options = ["--max-instructions", str(most), "--jobs", "1"]
+            expected = run(source, "plain", *options)
         for way in ["host", *options], ["generic", *options], ["avx2", *(options or ["-j", "3"])]:
             for name, value in run(source, *way).items():
                 if value != expected[name]:
