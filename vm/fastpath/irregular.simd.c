@@ -74,6 +74,27 @@ ALWAYS_INLINE bool is_one_word(SourceRows part, unsigned words, const TeamMask *
     return !high;
 }
 
+// If another host thread has the line, it is much quicker to ask at once for the right to write it.
+ALWAYS_INLINE void prefetch_to_write(const uint8_t *byte) {
+#if VECTOR_LANES == 8
+    __asm__ volatile("prefetchw %0"
+                     :
+                     : "m"(*byte)); // Compilers give it only with a flag of its own.
+#else
+    __builtin_prefetch(byte, 1);
+#endif
+}
+
+ALWAYS_INLINE void prefetch_lanes(const Op *op, const uint8_t *memory, const Row *places) {
+    if (op->kind == KIND_LOAD) {
+        UNROLLED_FOR (unsigned i = 0; i < WARP_LANES; i++)
+            __builtin_prefetch(memory + places->lane[i]);
+    } else {
+        UNROLLED_FOR (unsigned i = 0; i < WARP_LANES; i++)
+            prefetch_to_write(memory + places->lane[i]);
+    }
+}
+
 ALWAYS_INLINE unsigned cost_of_warps(const Runner *runner, const Op *op, const Array *array,
                                      const Row *places, const TeamMask *acting, Space space) {
     enum { CACHED_BYTES = 1 << 18 };
@@ -82,10 +103,8 @@ ALWAYS_INLINE unsigned cost_of_warps(const Runner *runner, const Op *op, const A
     FOR_EACH_WARP (warp, mask_warps(acting)) {
         const Row *own = &places[warp];
         // Scattered lanes will miss the host's cache, which can be fetching while we count.
-        if (space == SPACE_GLOBAL && is_large && own->lane[1] - own->lane[0] > 16 * LINE_BYTES &&
-            own->lane[17] - own->lane[16] > 16 * LINE_BYTES)
-            UNROLLED_FOR (unsigned i = 0; i < WARP_LANES; i++)
-                __builtin_prefetch(array->memory + own->lane[i]);
+        if (space == SPACE_GLOBAL && is_large && own->lane[1] - own->lane[0] > 16 * LINE_BYTES)
+            prefetch_lanes(op, array->memory, own);
         cost += cost_of(runner, op, space, array->address, own, acting->warp[warp]);
     }
     return cost;

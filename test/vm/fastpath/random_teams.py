@@ -38,8 +38,8 @@ class Writer:
             self.theme = self.pick(self.late_race, *self.rarities)
         self.strays_out = seed % 2 == 0 and self.theme == self.late_straying
         self.wrap, self.wrap_user = self.pick(
-            (0, "cvt.u64.u32 r18, r17"), (0, "cvt.i64.i32 r18, r17"),
-            (2**31, "cvt.i64.i32 r18, r17"), (2**31, "set.lt r19, r17, 100"))
+            (0, "add.a64 r18, u32(r17), 1000"), (2**31, "add.a64 r18, i32(r17), 1000"),
+            (0, "cvt.i64.i32 r18, r17"), (2**31, "set.lt r19, r17, 100"))
 
     def emit(self, *lines):
         self.lines.extend(lines)
@@ -105,6 +105,7 @@ class Writer:
     def float_arithmetic(self):
         """Negative integers are NaNs, whose bits must come out the same."""
         d = self.word()
+        self.emit(f"or {d}, r26, {self.pick(0, 0x7f800000)}")
         for _ in range(self.rng.randint(1, 4)):
             sources = [d] + [self.pick(self.word(), self.word(), "0.5", "-3.0") for _ in range(2)]
             self.rng.shuffle(sources)
@@ -117,7 +118,7 @@ class Writer:
                 f"{unary}.f32 {d}, {last}", f"mad{self.pick('', '', '.rm')}.f32 {d}, {a}, {b}, {c}",
                 f"select.f32 {d}, r20, {a}, {b}",
                 f"set.{self.pick(*COMPARISONS)}.f32 {d}, {a}, {b}"))
-        self.result(f"mov {d}, {d}", d)
+        self.emit(f"mad r26, r26, 31, {d}")
 
     def wide_arithmetic(self):
         d, a, kind = self.pair(), self.pair(), self.pick("i64", "u64")
@@ -354,7 +355,7 @@ def main(folder, first, count):
         options = ["--check", "--jobs", "1"] if writer.is_checked else []
         expected = run(source, "plain", *options)
         if seed % 4 == 1 and expected["statistics"]:  # No trace may overrun a limit.
-            most = expected["statistics"][0]["warp_instructions"] * 7 // 9
+            most = expected["statistics"][0]["warp_instructions"] * 8 // 9 - 5
             options = ["--max-instructions", str(most), "--jobs", "1"]
             expected = run(source, "plain", *options)
         for way in ["host", *options], ["generic", *options], ["avx2", *(options or ["-j", "3"])]:
