@@ -24,9 +24,10 @@ ALWAYS_INLINE VectorU32 source_vector(const Held *held, const ChainLink *link, u
 }
 
 // Loaded values mostly go into sums and products. The other rows' links for them are never
-// compiled.
+// compiled, nor are those of products on hosts where each would be much code.
 #define TAKES_ANY_FORM(opcode)                                                                     \
-    ((opcode) == OP_ADD || (opcode) == OP_SUB || (opcode) == OP_MUL || (opcode) == OP_MAD)
+    ((opcode) == OP_ADD ||                                                                         \
+     (VECTOR_LANES == 8 && ((opcode) == OP_SUB || (opcode) == OP_MUL || (opcode) == OP_MAD)))
 
 // clang-format off
 #define DEFINE_BEHAVIOUR_LINK(holding, x, y, name, opcode, Vector, expression)                     \
@@ -59,18 +60,19 @@ ALWAYS_INLINE VectorU32 source_vector(const Held *held, const ChainLink *link, u
 #define EACH_OF_SELECT EACH_OF_TERNARY
 
 #define BEHAVIOUR(opcode, shape, serves, expression)                                               \
-    EACH_OF_##shape(DEFINE_BEHAVIOUR_LINK, link_##opcode##_##serves, OP_##opcode,            \
-                    VECTOR_FOR_##serves, expression)
+    EACH_OF_##shape(DEFINE_BEHAVIOUR_LINK, link_##opcode##_##serves, OP_##opcode,                  \
+                    VECTOR_FOR_##serves, expression)                                               \
+    static const LinkTable links_##opcode##_##serves = {                                           \
+        EACH_OF_##shape(NAME_LINK, link_##opcode##_##serves, OP_##opcode, , )};
 #include "vm/lanes/behaviours.def"
 #undef BEHAVIOUR
 
 static const struct {
-    LinkTable functions;
+    const LinkTable *functions;
     const char *text;
 } behaviours[OP_COUNT][SERVES_COUNT] = {
 #define BEHAVIOUR(opcode, shape, serves, expression)                                               \
-    [OP_##opcode][SERVES_##serves] = {                                                             \
-        {EACH_OF_##shape(NAME_LINK, link_##opcode##_##serves, OP_##opcode, , )}, #expression},
+    [OP_##opcode][SERVES_##serves] = {&links_##opcode##_##serves, #expression},
 #include "vm/lanes/behaviours.def"
 #undef BEHAVIOUR
 };
@@ -84,7 +86,7 @@ Links CHAIN_NAME(find_links)(const Instruction *instruction) {
     if (!text || instruction->flushes || !has_behaviour(instruction) ||
         instruction_is_wide(instruction))
         return (Links){0};
-    return (Links){&behaviours[opcode][serves].functions, TAKES_ANY_FORM(opcode),
+    return (Links){behaviours[opcode][serves].functions, TAKES_ANY_FORM(opcode),
                    strstr(text, "ONE_NAN") != NULL};
 }
 #endif

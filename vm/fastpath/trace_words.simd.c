@@ -100,10 +100,12 @@ static Word *read_input(Builder *builder, size_t row) {
 }
 
 static bool are_apart(const Lanes *one, const Lanes *other) {
+    if (!masks_meet(&one->bound, &other->bound))
+        return true;
     for (const Lanes *each = one; each; each = each->parent)
         if (each->other && is_within(other, each->other))
             return true;
-    return !masks_meet(&one->bound, &other->bound);
+    return false;
 }
 
 // What those lanes hold of a register, given its latest word.
@@ -261,7 +263,7 @@ void SIMD_NAME(add_outputs)(Builder *builder) {
     builder->where = builder->acting = trace->lanes;
     builder->is_erratic = false;
     for (size_t row = 0; row < values->registers; row++) {
-        if (!row_set_has(&live, row))
+        if (!builder->registers[row] || !row_set_has(&live, row))
             continue;
         Output *output = TRACE_NEW(builder, Output, 1);
         builder->registers[row] = prepare_output(builder, row, output);
