@@ -84,7 +84,7 @@ typedef struct Scalar {
     const uint32_t *where; // Its value is there, even if it is left out of the trace.
     // The range reaches so far on each side of the value that it had when the trace was built.
     uint32_t below, above;
-    const Op *limiter; // The last instruction to narrow it.
+    const Op *limiter; // The last instruction to narrow it, or NULL if none has.
 } Scalar;
 
 // A row that is to have a scalar in every lane.

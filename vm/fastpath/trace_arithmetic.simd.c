@@ -6,7 +6,7 @@ Scalar *SIMD_NAME(add_scalar)(Builder *builder, ScalarKind kind, uint32_t value)
     scalar->kind = (uint8_t)kind;
     scalar->words[0] = value;
     scalar->where = scalar->words;
-    scalar->op = scalar->limiter = builder->op;
+    scalar->op = builder->op;
     scalar->range.length = scalar->below = scalar->above = UINT32_MAX;
     *builder->scalar_end = scalar;
     builder->scalar_end = &scalar->next;

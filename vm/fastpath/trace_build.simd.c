@@ -198,8 +198,7 @@ static void sort_lanes(Builder *builder) {
 static void drop_idle_scalars(Trace *trace) {
     for (Scalar **link = &trace->scalars; *link;) {
         const Scalar *scalar = *link;
-        if (scalar->where != scalar->words && scalar->range.length == UINT32_MAX &&
-            !scalar->range.phase_bits)
+        if (scalar->where != scalar->words && !scalar->limiter)
             *link = scalar->next;
         else
             link = &(*link)->next;

@@ -90,7 +90,7 @@ ALWAYS_INLINE bool trace_suits(Trace *trace, const Batch *batch, Misfit *misfit)
         tests++;
         if (!compute_scalar(scalar, values))
             return fail(misfit, tests, scalar->op);
-        if (!is_in_range(scalar->range, scalar->words[0]))
+        if (scalar->limiter && !is_in_range(scalar->range, scalar->words[0]))
             return fail(misfit, tests, scalar->limiter);
     }
     return true;

@@ -103,13 +103,13 @@ ALWAYS_INLINE LaneMask distinct_lanes(const Row *values, LaneMask lanes) {
 ALWAYS_INLINE unsigned count_if_ascending(const Differences *of) {
     enum { HALF_ROW = ROW_VECTORS / 2 };
     VectorU32 bits = {0}, own[HALF_ROW], most[2 * HALF_ROW] = {0}; // It starts with zeros.
-    UNROLLED_FOR (unsigned i = 0; i < HALF_ROW; i++) {
-        const VectorU32 *pair = &of->differences[2 * i];
-        bits |= pair[0] | pair[1];
-        most[HALF_ROW + i] = own[i] = vector_low_halves(pair[0], pair[1]);
-    }
+    UNROLLED_FOR (unsigned i = 0; i < ROW_VECTORS; i++)
+        bits |= of->differences[i];
     if (vector_any(bits >> 16))
         return 0;
+    UNROLLED_FOR (unsigned i = 0; i < HALF_ROW; i++)
+        most[HALF_ROW + i] = own[i] =
+            vector_low_halves(of->differences[2 * i], of->differences[2 * i + 1]);
     UNROLLED_FOR (unsigned reach = 1; reach < WARP_LANES; reach *= 2)
         UNROLLED_FOR (unsigned i = 2 * HALF_ROW; i-- > HALF_ROW;)
             most[i] = vector_max_halves(most[i], vector_at(most, i * VECTOR_BYTES - 2 * reach));
