@@ -70,7 +70,7 @@ ALWAYS_INLINE bool is_uniform_row(const Row *row) {
 }
 
 // Additions are much the commonest, and get loops of their own.
-static inline void update_words(const Op *op, const Update *given) {
+ALWAYS_INLINE void update_words(const Op *op, const Update *given) {
     static const Instruction add = {.opcode = OP_ATOM_ADD, .type = TYPE_U32};
     const Instruction *instruction = op->instruction;
     const Update update = *given; // No store can change this copy.
@@ -79,7 +79,7 @@ static inline void update_words(const Op *op, const Update *given) {
                          &(Instruction){.type = TYPE_F32, .flushes = instruction->flushes});
     else if (instruction->opcode != OP_ATOM_ADD)
         update_each_lane(&update, instruction);
-    else if (update.among_threads || update.lanes != ALL_LANES)
+    else if (given->among_threads | (given->lanes != ALL_LANES))
         update_each_lane(&update, &add);
     else if (update.d)
         update_all_lanes(&update, &add, true, false);

@@ -103,7 +103,7 @@ typedef struct Patch {
 
 // The same for a LINK_PREFETCH. An instruction's next access is usually as far again from this one,
 // in the next block or the next trip of a loop. The host does not foresee that where it is several
-// rows of a matrix.
+// rows of a matrix, or a stride of the whole grid.
 typedef struct Forecast {
     const uint8_t **first;
     Spot spot;

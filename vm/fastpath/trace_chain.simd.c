@@ -201,11 +201,13 @@ static Node *choose_node(const Order *order, Node *first, const Node *end) {
 
 // Whether the node's next access will probably miss the host's cache, and is not much the same as
 // an earlier node's.
-static bool wants_prefetch(const Node *first, const Node *node) {
+static bool wants_prefetch(const Trace *trace, const Node *first, const Node *node) {
     enum { CACHED_BYTES = 1 << 18, FEW_ROWS_BYTES = 1 << 11 };
     const Move *move = node->move;
-    if (!move || move->form == FORMS || move->spot.scale == 0 ||
-        move->shortcut.array.bytes <= CACHED_BYTES || move->shortcut.plan->span <= FEW_ROWS_BYTES)
+    const bool is_loop = trace->end == trace->start || trace->end->target == trace->start;
+    if (!move || move->form != FORM_RUNS || move->spot.scale == 0 ||
+        move->shortcut.array.bytes <= CACHED_BYTES ||
+        (move->shortcut.plan->span <= FEW_ROWS_BYTES && !is_loop))
         return false;
     for (; first != node; first = first->next)
         if (first->move && first->move->shortcut.array.memory == move->shortcut.array.memory &&
@@ -248,12 +250,17 @@ void SIMD_NAME(make_chain)(Order *order, Pass *pass, Node *first, const Node *en
     pass->kind = PASS_CHAIN;
     pass->lanes = first->where;
     pass->links = order->link = TRACE_NEW(order->builder, ChainLink, links);
+    Traces *traces = order->builder->values->traces;
+    const size_t used = traces->used;
     order->held = NULL;
     for (const Node *node = first; node != end; node = node->next)
-        if (wants_prefetch(first, node))
+        if (wants_prefetch(order->builder->trace, first, node))
             add_prefetch(order, node->move);
     for (Node *node = first; node != end;)
         node = add_segment(order, node);
     keep_held(order, 0);
-    add_link(order, LINK_END);
+    const ChainLink *last = add_link(order, LINK_END);
+    if (traces->used ==
+        used) // A trace is prefetched whole, so it gives back the links that it can.
+        traces->used = (size_t)((const uint8_t *)(last + 1) - traces->memory);
 }
