@@ -10,8 +10,8 @@ ALWAYS_INLINE void keep_clear_of(Batch *batch, const Op *place) {
 }
 
 ALWAYS_INLINE void reset_batch(Batch *batch, const Code *code) {
-    batch->rounds = batch->counted_rounds = batch->flops = batch->warp_issues = batch->lane_issues =
-        0;
+    batch->rounds = batch->counted_rounds = batch->flops = 0;
+    batch->warp_issues = batch->lane_issues = 0;
     batch->parked_count = batch->counted_warps = 0;
     batch->low = code->ops;
     batch->high = code->ops + code_op_count(code);
@@ -163,13 +163,14 @@ ALWAYS_INLINE bool begin_batch(Runner *runner, Team *team, Batch *batch) {
 
 Halt SIMD_NAME(team_run_in_batches)(Runner *runner, Team *team) {
     TeamTables *tables = runner->shortcuts->tables;
-    Batch batch;
-    Values *values = batch.values =
-        SIMD_NAME(values_of)(tables, team->block, lowest_lane(team->warps));
-    if (tables->waiting >> values->number & 1) { // Its warps only looked as if they were running.
-        release_teams(tables, tables->waiting);
+    const unsigned first = lowest_lane(team->warps);
+    if (tables->block == team->block && tables->waiting >> first / TEAM_WARPS & 1) {
+        release_teams(tables, tables->waiting); // Its warps only looked as if they were running.
         team->warps = 0;
+        return HALT_NONE;
     }
+    Batch batch;
+    Values *values = batch.values = SIMD_NAME(values_of)(tables, team->block, first);
     while (team->warps && runner->allowance > 0 && team->rounds < team->turn_end) {
         bool is_whole = begin_batch(runner, team, &batch), stopped = false;
         uint64_t allowed = max_u64(runner->allowance / TEAM_WARPS, 1);

@@ -2,9 +2,8 @@
 // registers had. All that the team would look up for each instruction has been looked up once, and
 // what is the same every time has been worked out. It runs in three parts:
 //
-//  1. Its scalars are computed, and each must be in the range for which the trace was made. If one
-//  is
-//     not, nothing has changed, and another version of the trace is tried.
+//  1. Its scalars are computed, and each must be in the range for which the trace was made. If
+//     one is not, nothing has changed, and another version of the trace is tried.
 //  2. Its passes do the work on vectors, mostly as chains (chain.h).
 //  3. The registers that may be read later get their values, and the statistics are added up.
 //

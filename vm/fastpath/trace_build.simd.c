@@ -4,8 +4,10 @@
 // In instructions. A loop with a constant count is unrolled until the trace is as long as the
 // second.
 enum { LONGEST = 512, LONGEST_UNROLLED = 192, SHORTEST = 2 };
-// No instruction needs more, and putting the nodes in order needs less than twice what they do.
-enum { SPARE_BYTES = BUILDER_BYTES / 2, MOST_BYTES_FOLLOWED = MOST_BYTES_OF_TRACE / 8 };
+// It follows no more once it has used so much of each memory. One more instruction, and then the
+// outputs, may each merge all that has been written, which takes up to four times what writing it
+// did.
+enum { MOST_BUILDER_BYTES = BUILDER_BYTES / 12, MOST_BYTES_FOLLOWED = MOST_BYTES_OF_TRACE / 8 };
 
 typedef struct {
     Builder *builder;
@@ -25,7 +27,7 @@ static bool may_follow(const Path *path) {
     const Route route = op->team.route;
     if (op_is_end(op) || op->team.begins_batch || site_of(builder->values, op)->is_barred ||
         (builder->trace->length > 0 && (op <= batch->low || op >= batch->high)) ||
-        builder->trace->length == LONGEST || builder->used > BUILDER_BYTES - SPARE_BYTES ||
+        builder->trace->length == LONGEST || builder->used > MOST_BUILDER_BYTES ||
         builder->values->traces->used - path->first_byte > MOST_BYTES_FOLLOWED)
         return false;
     if (route == ROUTE_BARRIER)

@@ -179,7 +179,7 @@ bool SIMD_NAME(follow_arithmetic)(Builder *builder);
 bool SIMD_NAME(follow_access)(Builder *builder);
 bool SIMD_NAME(moves_may_overlap)(const Move *one, const Move *other);
 
-// In trace_order.simd.c. Makes the passes. False if there are too few temporary rows.
+// In trace_order.simd.c. Makes the passes. False if it runs out of temporary rows or of memory.
 bool SIMD_NAME(order_nodes)(Builder *builder);
 
 #endif

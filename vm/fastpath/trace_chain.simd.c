@@ -211,7 +211,8 @@ static bool wants_prefetch(const Trace *trace, const Node *first, const Node *no
         return false;
     for (; first != node; first = first->next)
         if (first->move && first->move->shortcut.array.memory == move->shortcut.array.memory &&
-            labs(first->move->spot.memory - move->spot.memory) < move->shortcut.plan->span / 4)
+            labs(first->move->spot.memory - move->spot.memory) <
+                (long)(move->shortcut.plan->span / 4))
             return false;
     return true;
 }

@@ -3,6 +3,7 @@
 
 // Without optimisation, each link of a chain takes a frame of the host's stack.
 enum { MOST_NODES_IN_CHAIN = 128 };
+enum { MOST_BYTES_OF_NODE = 2048 }; // For its links, and the rows and patches of its sources.
 
 static bool has_effect(const Node *node) {
     if (node->kind != NODE_PASS)
@@ -148,6 +149,8 @@ bool SIMD_NAME(order_nodes)(Builder *builder) {
     for (Node *first = nodes, *end; first; first = end) {
         for (end = first; end && end->pass == first->pass;)
             end = end->next;
+        if (builder->values->traces->used > TRACE_BYTES - MOST_NODES_IN_CHAIN * MOST_BYTES_OF_NODE)
+            return false;
         Pass *pass = *order.pass_end = TRACE_NEW(builder, Pass, 1);
         order.pass_end = &pass->next;
         if (first->kind == NODE_PASS)

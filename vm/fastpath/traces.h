@@ -20,7 +20,7 @@ typedef struct {
     bool is_fruitless : 1; // The last try at a trace from there came to nothing.
 } Site;
 
-enum { SITES = 4096, TEMPORARIES = 64, TRACE_BYTES = 1 << 21, BUILDER_BYTES = 1 << 19 };
+enum { SITES = 4096, TEMPORARIES = 64, TRACE_BYTES = 1 << 21, BUILDER_BYTES = 3 << 20 };
 
 // One host thread's. They hold for one launch, and for blocks in one place of it.
 typedef struct {
