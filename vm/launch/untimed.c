@@ -8,7 +8,7 @@
 // is long, so that most blocks run alone. These are in rounds.
 enum { TEAM_ROUNDS = 1 << 12, SHUFFLED_ROUNDS = 16, FIRST_BLOCK_TURN = 64 * TEAM_ROUNDS };
 enum { QUANTUM = 1 << 22, LEAST_SHARE = 1 << 12 }; // In instructions.
-enum { LEAST_BATCHES = 32, LARGEST_BATCH = 64 };   // For each thread.
+enum { LEAST_BATCHES = 32, LARGEST_BATCH = 256 };  // For each thread.
 
 // One host thread's blocks, and where it is among them.
 typedef struct {
