@@ -29,6 +29,6 @@ $(REFERENCE_MACHINES): reference-%: $(BUILD)/simt
 THREADS_BUILD := $(BUILD)/threads
 
 .PHONY: test-threads
-test-threads: $(BUILD)/simt
+test-threads: $(BUILD)/simt $(BUILD)/test-bin/racing-bytes
 	$(MAKE) BUILD=$(THREADS_BUILD) CC=clang CFLAGS='-O1 -gline-tables-only -fsanitize=thread' all
 	test/lit $(LIT_FLAGS) --param build=$(abspath $(BUILD)) --param features=threads test/threads
