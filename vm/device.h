@@ -103,8 +103,8 @@ void device_launch(Device *device, Module *module, const Launch *launch);
 DeviceStatus device_run(Device *device, Moment goal);
 Moment device_now(const Device *device);
 // The warps, memory and counts of a timed launch may be ahead of its clock; see
-// vm/fastpath/rehearsal.h. This makes those of a paused launch exact from now on, by running it
-// again.
+// vm/fastpath/rehearsal/rehearsal.h. This makes those of a paused launch exact from now on, by
+// running it again.
 void device_settle(Device *device);
 // The opposite, for when an observer has left: a paused launch that has far to go is run again with
 // a rehearsal.

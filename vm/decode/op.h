@@ -32,7 +32,8 @@ typedef enum { TIMED_ARITHMETIC, TIMED_SHUFFLE, TIMED_ACCESS, TIMED_CONTROL, TIM
 
 enum { USUAL_AWAITED = 2 };
 
-// For vm/fastpath/ alone: how a team of warps does an instruction together. See values.h there.
+// For vm/fastpath/ alone: how a team of warps does an instruction together. See team/values.h
+// there.
 typedef struct Values Values;
 typedef struct TeamMask TeamMask;
 typedef void TeamComputer(Values *values, const Op *op, const TeamMask *acting);

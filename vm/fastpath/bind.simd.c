@@ -1,7 +1,8 @@
 // Chooses quicker executors, once for each instruction of a module.
-#include "vm/fastpath/values.h"
+#include "vm/fastpath/fastpath.h"
+#include "vm/fastpath/team/values.h"
 
-#include "vm/fastpath/step.h"
+#include "vm/fastpath/warp/step.h"
 
 static bool divide(Runner *runner, Warp *warp, const Op *op, LaneMask acting) {
     const Row *divisors = warp_row(warp, op->b);

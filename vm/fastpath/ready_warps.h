@@ -4,7 +4,7 @@
 #define VM_FASTPATH_READY_WARPS_H
 
 #include "vm/fastpath/fastpath.h"
-#include "vm/fastpath/pattern.h"
+#include "vm/fastpath/warp/pattern.h"
 
 // A real load, since hosts drop prefetch hints that come in such bursts.
 static inline void touch(const void *memory) {

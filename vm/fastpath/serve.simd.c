@@ -1,7 +1,7 @@
 // Serves the SMs' requests in the model's order, while the host fetches the tags of those to come.
 #include "vm/fastpath/fastpath.h"
-#include "vm/fastpath/narrow_moves.h"
 #include "vm/fastpath/tags.h"
+#include "vm/fastpath/warp/narrow_moves.h"
 
 // Each stage of fetching reads what the one before has fetched, so many requests or lines earlier.
 enum { REQUESTS_APART = 6, LINES_APART = 12, RING = 256 };

@@ -1,6 +1,6 @@
 // Runs turns that cannot affect each other, on several host threads if they are worth it.
 #include "vm/fastpath/fastpath.h"
-#include "vm/fastpath/values.h"
+#include "vm/fastpath/team/values.h"
 #include "vm/fastpath/workers.h"
 
 struct Fastpath {

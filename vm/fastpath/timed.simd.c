@@ -1,7 +1,7 @@
 // An SM's main loop, built with a quicker step, and with what it needs fetched beforehand.
 #include "vm/fastpath/ready_warps.h"
-#include "vm/fastpath/step.h"
 #include "vm/fastpath/tags.h"
+#include "vm/fastpath/warp/step.h"
 #include "vm/timing/issue.h"
 
 static inline bool announce_if_watched(Sm *sm, WarpSlot *slot) {

@@ -2,7 +2,7 @@
 #ifndef VM_LAUNCH_TIMED_H
 #define VM_LAUNCH_TIMED_H
 
-#include "vm/fastpath/rehearsal.h"
+#include "vm/fastpath/rehearsal/rehearsal.h"
 #include "vm/launch/grid.h"
 
 typedef struct Timed Timed;

@@ -1,6 +1,6 @@
 #include "vm/launch/untimed.h"
 
-#include "vm/fastpath/team.h"
+#include "vm/fastpath/team/team.h"
 #include "vm/simt/step.h"
 
 // A warp may be spinning on another warp, and a block on another block, so each must give way in

@@ -1,5 +1,5 @@
 // Running a launch without keeping time: one block after another, its warps in teams (see
-// vm/fastpath/team.h). This is --fast.
+// vm/fastpath/team/team.h). This is --fast.
 #ifndef VM_LAUNCH_UNTIMED_H
 #define VM_LAUNCH_UNTIMED_H
 

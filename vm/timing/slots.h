@@ -16,7 +16,7 @@ struct BlockPlace {
     uint64_t last_counted;        // When the SM counts the latest of its warps to reach a barrier.
 };
 
-// Where a warp is in a recording. It is for vm/fastpath/ alone; see recording.h there.
+// Where a warp is in a recording. It is for vm/fastpath/ alone; see rehearsal/recording.h there.
 typedef struct {
     const Op *mark;
     const uint32_t *next_cue;

@@ -55,6 +55,7 @@ again:
 
 ; CHECK: printing_early: never; exact, then exact
 .kernel printing_early
+    mov r0, 1
     print "%d", r0
 
 ; CHECK: printing_late: none; ahead, then exact
