@@ -127,6 +127,7 @@ class Writer:
         self.result(self.pick(
             f"{self.pick(binary, binary, 'min', 'max')}.{kind} {d}, {a}, {b}",
             f"{binary}.a64 {d}, {self.extended()}, {self.pick(b, self.extended())}",
+            f"and.a64 {d}, {self.extended()}, {self.pick(1020, 1023, 4094, 0xffffff00, 1022 - 64)}",
             f"mad.a64 {d}, {self.extended()}, {self.pick(4, 12, -8)}, {b}",
             f"mul.wide.{self.pick('i32', 'u32')} {d}, {narrow}, {self.source()}",
             f"cvt.{kind}.{self.pick('i32', 'u32')} {d}, {narrow}", f"cvt.u32.{kind} {narrow}, {a}",

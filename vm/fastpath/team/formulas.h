@@ -81,6 +81,15 @@ ALWAYS_INLINE bool ranges_are_apart(const Op *op, Formula a, Formula b, bool is_
     return x.least <= x.most && y.least <= y.most && (x.most < y.least || y.most < x.least);
 }
 
+// Whether an `and` with that mask clears the same bits in every thread, as it does to the index of
+// a ring buffer until that wraps.
+ALWAYS_INLINE bool mask_keeps_offsets(Formula a, uint64_t mask) {
+    const uint64_t below = (mask & -mask) - 1, up_to = mask | below;
+    const int64_t first = (int64_t)(a.scalar & up_to);
+    return up_to <= UINT32_MAX && !(up_to & (up_to + 1)) && !(a.offsets->bits & below) &&
+           first + a.offsets->least >= 0 && first + a.offsets->most <= (int64_t)up_to;
+}
+
 // Finds the offsets of a result if they are a source's, or none. `varying` has a bit for each
 // source.
 ALWAYS_INLINE bool is_obvious(const Values *values, const Op *op, const Formula sources[SOURCES],
@@ -95,6 +104,9 @@ ALWAYS_INLINE bool is_obvious(const Values *values, const Op *op, const Formula 
         *offsets = no_offsets(values);
     else if (op->team.rule == RULE_EXTREME && ranges_are_apart(op, a, b, is_wide))
         *offsets = result == a.scalar ? a.offsets : b.offsets;
+    else if (op->team.rule == RULE_BITWISE && varying == 1U << A &&
+             op->instruction->opcode == OP_AND && mask_keeps_offsets(a, b.scalar))
+        *offsets = a.offsets;
     else
         return false;
     return true;

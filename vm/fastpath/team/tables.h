@@ -10,6 +10,7 @@ typedef struct {
     uint16_t id, next;
     uint32_t warps, hash;
     int32_t least, most;
+    uint32_t bits; // All of them, ored together.
     TeamMask nonzero;
     _Alignas(64) Row rows[TEAM_WARPS];
 } Offsets;

@@ -7,7 +7,7 @@ void SIMD_NAME(tables_clear)(Tables *tables) {
 // Finds the range, the lanes that are not zero and a hash.
 static void describe(Offsets *offsets) {
     int32_t least = 0, most = 0;
-    uint32_t hash = 0;
+    uint32_t hash = 0, bits = 0;
     mask_fill(&offsets->nonzero, 0);
     for (unsigned warp = 0; warp < offsets->warps; warp++) {
         const Row *row = &offsets->rows[warp];
@@ -17,11 +17,13 @@ static void describe(Offsets *offsets) {
             int32_t offset = (int32_t)row->lane[lane];
             least = offset < least ? offset : least;
             most = offset > most ? offset : most;
+            bits |= row->lane[lane];
             hash += row->lane[lane] * (2 * lane + 1);
         }
     }
     offsets->least = least;
     offsets->most = most;
+    offsets->bits = bits;
     offsets->hash = hash;
 }
 

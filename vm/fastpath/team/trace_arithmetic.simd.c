@@ -114,7 +114,8 @@ static ScalarKind limit_sources(Builder *builder, Sources *sources) {
         return plain;
     }
     const unsigned matter = scalars_that_matter(op, a, b) & sources->variable;
-    if (matter && (is_periodic(op, b, sources->is_wide) || (matter & (matter - 1))))
+    const bool is_masked = rule == RULE_BITWISE && !varies(b);
+    if (matter && (is_masked || is_periodic(op, b, sources->is_wide) || (matter & (matter - 1))))
         return SCALAR_FORMULA;
     for (unsigned i = 0; i < SOURCES; i++)
         if (matter >> i & 1) {
