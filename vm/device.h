@@ -106,12 +106,10 @@ Moment device_now(const Device *device);
 // vm/fastpath/rehearsal/rehearsal.h. This makes those of a paused launch exact from now on, by
 // running it again.
 void device_settle(Device *device);
-// The opposite, for when an observer has left: a paused launch that has far to go is run again with
-// a rehearsal.
-void device_hasten(Device *device);
-// device_settle for a launch that is being given up, unless that would take more than a second or
-// so.
+// The same for one that is being given up, unless that would take more than a second or so.
 void device_settle_to_stop(Device *device);
+// For when an observer has left: a paused launch that has far to go starts again with a rehearsal.
+void device_hasten(Device *device);
 
 // A launch that has paused, faulted or reached a limit stays on the SMs to be looked at. This takes
 // it off, so that the device can be used again. Memory keeps every store that has issued. It begins

@@ -97,7 +97,7 @@ static inline bool is_print(const Op *op) {
     return op->kind == KIND_OTHER && op->instruction->opcode == OP_PRINT;
 }
 
-// Those are read from memory with no claim.
+// A string would be read from memory with no claim.
 static bool prints_strings(const Instruction *instruction) {
     const char *cursor = instruction->text, *end = cursor + instruction->text_length;
     for (FormatPiece piece; format_next_piece(&cursor, end, &piece);)
@@ -115,7 +115,7 @@ static bool may_print(const Take *take, const Op *op) {
            !prints_strings(op->instruction);
 }
 
-// Gives the last of them.
+// Does the whole run of arithmetic that starts at the op, and gives its last instruction.
 ALWAYS_INLINE const Op *compute_all(Runner *runner, Warp *warp, const Op *op) {
     Counts *counts = &runner->counts;
     const Op *stop = warp->top.reconverge_at;
@@ -158,10 +158,10 @@ void SIMD_NAME(rehearse_warp)(Take *take, bool is_due) {
             if (permit == ON_TIME && !is_due)
                 break;
             count_issues(&runner->counts, 1, count_lanes(active));
-            if (permit == FAILED || !acting)
+            if (permit == FAILED || !acting) {
                 announce(take, op, acting, NULL, 0);
-            if (permit == FAILED || !acting)
                 cue_demand(take->end)->size = (DemandSize){0};
+            }
             if (permit != FAILED)
                 warp_jump(warp, op + 1);
             if (!is_usual(cue_demand(take->end)->size)) {
