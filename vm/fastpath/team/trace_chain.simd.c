@@ -126,6 +126,10 @@ static void add_computing_link(Order *order, const Node *node, unsigned holding)
             forms[others] = point_at(order, &link->operands[others], *source);
             others++;
         }
+    // A link names three sources, so those that it ignores must still be somewhere.
+    for (; others < COUNT_OF(link->operands); others++)
+        link->operands[others].first =
+            (const uint8_t *)order->builder->values->rows.first[ROWS_WARP];
     link->run = (*node->links.functions)[holding][forms[0]][forms[1]];
     if (node->bits_matter && node->links.leaves_nans)
         add_link(order, LINK_MERGE_NANS);
