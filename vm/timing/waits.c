@@ -10,7 +10,6 @@ enum { ENTRIES = MAX_REGISTERS + 2 };
 // Marks each instruction that a warp may come to other than from the one before. Lanes may also
 // wait for each other after any write: see vm/simt/progress.c.
 static void find_run_starts(const Code *code, bool *starts) {
-    starts[0] = true;
     for (size_t i = 0; i < code_op_count(code); i++) {
         const Op *op = &code->ops[i];
         const Instruction *instruction = op->instruction;
@@ -55,7 +54,7 @@ void waits_assign(Pool *pool, Code *code) {
     find_run_starts(code, starts);
     size_t there_by[ENTRIES];
     for (size_t i = 0; i < code_op_count(code); i++) {
-        if (starts[i])
+        if (i == 0 || starts[i])
             memset(there_by, 0xff, sizeof there_by);
         list_awaited(pool, &code->ops[i], i, there_by);
     }
