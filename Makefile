@@ -81,6 +81,10 @@ $(BUILD)/obj/%.avx512.o: %.c | $(GENERATED_HEADERS)
 	@mkdir -p $(@D)
 	$(COMPILE) -DSIMD_AVX512 $(AVX512_FLAGS) $(KEEP_SCALARS) -c $< -o $@
 
+# With the checks of UBSan or a fuzzer, its hundreds of functions would take minutes to compile.
+$(BUILD)/obj/vm/fastpath/team/behaviour_links%: COMPILE += \
+    $(foreach kind,undefined fuzzer-no-link,$(if $(findstring $(kind),$(CFLAGS)),-fno-sanitize=$(kind)))
+
 $(BUILD)/obj/%.o: $(GEN)/%.c | $(GENERATED_HEADERS)
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
