@@ -106,7 +106,7 @@ Moment device_now(const Device *device);
 // vm/fastpath/rehearsal/rehearsal.h. This makes those of a paused launch exact from now on, by
 // running it again.
 void device_settle(Device *device);
-// The same for one that is being given up, unless that would take more than a second or so.
+// The same for one that is being given up. A long one goes on instead, until its clock catches up.
 void device_settle_to_stop(Device *device);
 // For when an observer has left: a paused launch that has far to go starts again with a rehearsal.
 void device_hasten(Device *device);

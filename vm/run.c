@@ -171,8 +171,13 @@ void device_hasten(Device *device) {
 }
 
 void device_settle_to_stop(Device *device) {
-    enum { MOST_INSTRUCTIONS = 1 << 23 };
+    enum { MOST_INSTRUCTIONS = 1 << 23, STEP_INSTRUCTIONS = 1 << 16 };
     const State *state = device->state;
     if (state->progress.now.instructions - state->at_launch.now.instructions <= MOST_INSTRUCTIONS)
         device_settle(device);
+    while (state->rehearsal && state->status == DEVICE_PAUSED && !timed_is_exact(state->timed)) {
+        rehearsal_wind_down(state->rehearsal);
+        device_run(device,
+                   (Moment){NO_LIMIT, state->progress.now.instructions + STEP_INSTRUCTIONS});
+    }
 }

@@ -1,5 +1,5 @@
 ; Ordinary kernels are rehearsed, and one with a race has only that kind of memory left on time.
-; RUN: env SIMT_CPU=host rehearse < %s | FileCheck %s --match-full-lines
+; RUN: env SIMT_CPU=host rehearse < %s | FileCheck %s --match-full-lines --implicit-check-not=stop
 
 .global u32 x[1024]
 .global u32 y[1024]
@@ -65,3 +65,10 @@ again:
     sub r0, r0, 1
     @r0 branch again
     print "%d", r0
+
+; CHECK: long_loop: none; ahead, then exact
+.kernel long_loop
+    mov r0, 150000
+again:
+    sub r0, r0, 1
+    @r0 branch again

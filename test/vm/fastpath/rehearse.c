@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { PAUSE_AT = 40 };
+enum { PAUSE_AT = 40, STOP_AT = 9000000 };
 
 static void print_cautions(const char *name, Cautions cautions) {
     static const char *const names[] = {"claim-reads", "globals", "shared", "never"};
@@ -30,6 +30,14 @@ static void try_kernel(Device *device, Module *module, uint32_t kernel) {
     printf("; %s, then %s\n", before > PAUSE_AT ? "ahead" : "exact",
            after == PAUSE_AT ? "exact" : "wrong");
     device_clear(device);
+
+    uint64_t start = device_now(device).instructions;
+    device_launch(device, module, &launch);
+    device_run(device, (Moment){NO_LIMIT, start + STOP_AT});
+    device_clear(device);
+    if (device_statistics(device).counts.warp_instructions !=
+        device_now(device).instructions - start)
+        puts("a late stop counted instructions that had not issued");
 }
 
 int main(void) {
